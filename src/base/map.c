@@ -1,0 +1,24 @@
+#include "base/map.h"
+
+#include "base/mem.h"
+
+#include <json-c/linkhash.h>
+
+void *map_get(struct map map, const char *key)
+{
+    void *value = NULL;
+    if (map.table)
+        lh_table_lookup_ex(map.table, key, &value);
+    return value;
+}
+
+void map_put(struct map *map, const char *key, const void *value)
+{
+    if (!map->table)
+        map->table = mem_adopt(lh_kchar_table_new(16, NULL));
+    struct lh_entry *entry = lh_table_lookup_entry(map->table, key);
+    if (entry)
+        entry->v = value;
+    else
+        lh_table_insert(map->table, key, value);
+}

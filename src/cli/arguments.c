@@ -1,0 +1,125 @@
+#include "cli/arguments.h"
+
+#include <string.h>
+
+enum { HELP_COLUMN = 28 };
+
+static const struct flag recipe_flag = {"recipe", "FILE",
+                                        "the recipe (default: llboot.yaml, if there is one)"};
+
+static bool takes_option(const struct subcommand *command, enum option_id id)
+{
+    return id < OPTION_COUNT &&
+           (command->takes_recipe ||
+            (command->recipe_keys &&
+             strings_have(text_split(command->recipe_keys, " "), options[id].key)));
+}
+
+static const struct flag *own_flag(const struct subcommand *command, const char *name)
+{
+    for (const struct flag *flag = command->flags; flag->name; flag++)
+        if (text_equal(flag->name, name))
+            return flag;
+    return command->takes_recipe && text_equal(name, recipe_flag.name) ? &recipe_flag : NULL;
+}
+
+static bool unknown_flag(const struct subcommand *command, const char *typed, struct diag *diag)
+{
+    struct strings known = STRINGS("--help");
+    for (const struct flag *flag = command->flags; flag->name; flag++)
+        strings_add(&known, text_format("--%s", flag->name));
+    if (command->takes_recipe)
+        strings_add(&known, "--recipe");
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (takes_option(command, id))
+            strings_add(&known, option_flag(id));
+    diag_error(diag, NULL, "`llboot %s` has no flag %s", command->name, typed);
+    diag_suggest(diag, typed, known);
+    return false;
+}
+
+/* A switch may stand alone, or have its value as the next word: --pch off. */
+static bool is_switch_value(const char *word)
+{
+    return word &&
+           strings_have(STRINGS("on", "off", "true", "false", "yes", "no"), text_lower(word));
+}
+
+/* Reads the flag at words[*index], and moves past its value. */
+static bool parse_flag(const struct subcommand *command, struct strings words, size_t *index,
+                       struct arguments *arguments, struct diag *diag)
+{
+    const char *word = words.items[*index], *next = words.items[*index + 1];
+    if (text_starts(word, "-j"))
+        word = text_format("--jobs%s%s", word[2] ? "=" : "", word + 2);
+    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : NULL;
+    const char *typed = text_slice(word, strcspn(word, "="));
+    const char *name = text_starts(typed, "--") ? typed + 2 : typed;
+
+    const struct flag *own = own_flag(command, name);
+    enum option_id id = option_find(name);
+    enum option_id negated = text_starts(name, "no-") ? option_find(name + 3) : OPTION_COUNT;
+    if (!value && takes_option(command, negated) && options[negated].kind == KIND_SWITCH)
+        return recipe_set_flag(&arguments->flags, negated, "false", diag);
+    if (!own && !takes_option(command, id))
+        return unknown_flag(command, typed, diag);
+
+    bool is_switch = own ? !own->argument : options[id].kind == KIND_SWITCH;
+    if (own && is_switch && value)
+        return diag_error(diag, typed, "this flag takes no value");
+    if (!value && (is_switch ? !own && is_switch_value(next) : next && !text_starts(next, "--")))
+        value = words.items[++*index];
+    if (!value && !is_switch) {
+        diag_error(diag, typed, "this flag needs a value");
+        return diag_remedy(diag, "write %s %s", typed, own ? own->argument : options[id].argument);
+    }
+    if (!own)
+        return recipe_set_flag(&arguments->flags, id, value ? value : "true", diag);
+    json_put_text(arguments->own, own->name, value ? value : "true");
+    return true;
+}
+
+bool arguments_parse(const struct subcommand *command, struct strings words,
+                     struct arguments *arguments, struct diag *diag)
+{
+    *arguments = (struct arguments){.own = json_new()};
+    bool flags_ended = false;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (flags_ended || word[0] != '-' || !word[1])
+            strings_add(&arguments->operands, word);
+        else if (text_equal(word, "--"))
+            flags_ended = true;
+        else if (!parse_flag(command, words, &i, arguments, diag))
+            return false;
+    }
+    if (arguments->operands.count > command->most_operands)
+        diag_error(diag, NULL, "`llboot %s` does not expect '%s'", command->name,
+                   arguments->operands.items[command->most_operands]);
+    else if (arguments->operands.count < command->least_operands)
+        diag_error(diag, NULL, "`llboot %s` needs %s", command->name, command->operands);
+    else
+        return true;
+    return diag_remedy(diag, "see `llboot %s --help`; a list is one word, as in 8.0,9.0",
+                       command->name);
+}
+
+static void print_flag(const char *flag, const char *argument, const char *help)
+{
+    printf("  %-*s %s\n", HELP_COLUMN, text_format("%s %s", flag, argument ? argument : ""), help);
+}
+
+void arguments_print_help(const struct subcommand *command)
+{
+    printf("usage: llboot %s [FLAGS]%s%s\n\n%s\n\n", command->name, *command->operands ? " " : "",
+           command->operands, command->summary);
+    for (const struct flag *flag = command->flags; flag->name; flag++)
+        print_flag(text_format("--%s", flag->name), flag->argument, flag->help);
+    if (command->takes_recipe) {
+        print_flag("--recipe", recipe_flag.argument, recipe_flag.help);
+        puts("\nEach of these is a recipe key too (--host-cc is host_cc):");
+    }
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (takes_option(command, id))
+            print_flag(option_flag(id), options[id].argument, options[id].help);
+}

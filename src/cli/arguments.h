@@ -1,0 +1,35 @@
+/* A command line: the command's own flags, the recipe's flags, and operands. */
+#ifndef LLBOOT_CLI_ARGUMENTS_H
+#define LLBOOT_CLI_ARGUMENTS_H
+
+#include "base/json.h"
+#include "recipe/recipe.h"
+
+struct flag {
+    const char *name;     /* without the dashes */
+    const char *argument; /* NULL for a switch */
+    const char *help;
+};
+
+struct arguments {
+    json_object *own; /* flag: its value, or true */
+    struct recipe flags;
+    struct strings operands;
+};
+
+enum { MAX_OWN_FLAGS = 8 };
+
+struct subcommand {
+    const char *name, *operands, *summary;
+    enum exit_code (*run)(const struct arguments *arguments, struct diag *diag);
+    size_t least_operands, most_operands;
+    bool takes_recipe;
+    const char *recipe_keys; /* otherwise, those that it takes as flags */
+    struct flag flags[MAX_OWN_FLAGS];
+};
+
+bool arguments_parse(const struct subcommand *command, struct strings words,
+                     struct arguments *arguments, struct diag *diag);
+void arguments_print_help(const struct subcommand *command);
+
+#endif

@@ -1,0 +1,79 @@
+#include "cli/commands.h"
+#include "compile/launcher.h"
+#include "compile/settings.h"
+#include "os/path.h"
+
+#include <locale.h>
+#include <stdint.h>
+
+static const struct subcommand commands[] = {
+    {"build", "", "Fetch, bootstrap, test, install and verify. Run again, it resumes.",
+     command_build, .takes_recipe = true,
+     .flags = {{"only", "STEP", "run just this step"}, {"until", "STEP", "stop after this step"}}},
+    {"step", "ID", "Run one step of a stored plan, as `build` does.", command_step, 1, 1,
+     .recipe_keys = "work"},
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("usage: llboot COMMAND [FLAGS]\n\n"
+          "Builds a tested LLVM toolchain from its source and a GCC.\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-8s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n`llboot COMMAND --help` lists a command's flags; `llboot --version` prints the "
+          "version.\n"
+          "Exit codes: 0 fine, 1 the job failed, 2 bad usage or input, 3 a check said no.\n",
+          stream);
+}
+
+static enum exit_code dispatch(const char *name, struct strings words, struct diag *diag)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        strings_add(&names, commands[i].name);
+        if (!text_equal(commands[i].name, name))
+            continue;
+        if (strings_have(words, "--help") || strings_have(words, "-h")) {
+            arguments_print_help(&commands[i]);
+            return EXIT_OK;
+        }
+        struct arguments arguments;
+        return arguments_parse(&commands[i], words, &arguments, diag)
+                   ? commands[i].run(&arguments, diag)
+                   : EXIT_BAD_INPUT;
+    }
+    diag_error(diag, NULL, "there is no command '%s'", name);
+    diag_suggest(diag, name, names);
+    return EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    const char *const *words = (const char *const *)argv;
+    if (text_equal(path_name(argv[0]), LAUNCHER_NAME))
+        return launcher_main(path_parent(path_parent(path_absolute(argv[0], NULL))),
+                             strings_from(words + 1));
+
+    setlocale(LC_CTYPE, "C.UTF-8"); /* libarchive converts file names to it */
+    struct diag diag = {0};
+    enum exit_code code = EXIT_OK;
+    if (text_equal(argv[1], "--version"))
+        puts("llboot " LLBOOT_VERSION);
+    else if (text_equal(argv[1], "help") && argc > 2)
+        code = dispatch(argv[2], STRINGS("--help"), &diag);
+    else if (strings_have(STRINGS("--help", "-h", "help"), argv[1]))
+        print_overview(stdout);
+    else
+        code = dispatch(argv[1], strings_from(words + 2), &diag);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        diag_errno(&diag, "write to", "standard output");
+        code = code ? code : EXIT_JOB_FAILED;
+    }
+    diag_print(&diag, stderr);
+    return (int)code;
+}

@@ -1,0 +1,52 @@
+/* `llboot step`: the steps of a plan that are not CMake or Ninja. */
+#include "cli/commands.h"
+
+#include "pch/survey.h"
+#include "plan/plan.h"
+#include "run/progress.h"
+#include "run/workdir.h"
+#include "source/fetch.h"
+#include "source/patch.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *id;
+    enum exit_code (*run)(json_object *plan, json_object *with, struct diag *diag);
+} steps[] = {
+    {"fetch", step_fetch},
+    {"patch", step_patch},
+    {"stage?.prepare", step_prepare},
+    {"stage?.headers", step_headers},
+};
+
+static void show_messages(struct diag *diag)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    diag_print(diag, stream);
+    fclose(stream);
+    progress_show(text);
+    free(text);
+}
+
+enum exit_code command_step(const struct arguments *arguments, struct diag *diag)
+{
+    const char *id = arguments->operands.items[0], *work = recipe_text(&arguments->flags, OPT_WORK);
+    json_object *plan = workdir_plan(work ? work : ".", diag);
+    if (!plan)
+        return EXIT_BAD_INPUT;
+    json_object *step = plan_step(plan, id);
+    for (size_t i = 0; step && i < COUNT_OF(steps); i++) {
+        if (fnmatch(steps[i].id, id, 0) == 0) {
+            setvbuf(stdout, NULL, _IOLBF, 0);
+            enum exit_code code = steps[i].run(plan, json_get(step, "with"), diag);
+            show_messages(diag);
+            return code;
+        }
+    }
+    diag_error(diag, NULL, "the plan has no step '%s' that llboot itself runs", id);
+    return EXIT_BAD_INPUT;
+}

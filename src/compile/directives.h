@@ -1,0 +1,24 @@
+/* What a source file says to the preprocessor, read without running one. */
+#ifndef LLBOOT_COMPILE_DIRECTIVES_H
+#define LLBOOT_COMPILE_DIRECTIVES_H
+
+#include "base/text.h"
+
+struct include {
+    const char *name;
+    bool quoted;
+    bool leading;     /* only comments, the guard and other includes come before it */
+    bool conditional; /* under an #if other than the guard */
+};
+
+struct directives {
+    LIST_OF(struct include) includes;
+    struct strings defined; /* macros that it defines or undefines, but for its guard */
+    struct strings tested;  /* names in its #if lines, but for its guard */
+    bool guarded;           /* including it twice is the same as once */
+    size_t code_size;       /* bytes outside comments and indentation */
+};
+
+struct directives directives_scan(const char *text);
+
+#endif

@@ -1,0 +1,37 @@
+#include "compile/invocation.h"
+
+struct invocation invocation_parse(struct strings argv)
+{
+    struct invocation parsed = {.compiler = argv.items[0], .compiler_id = ""};
+    for (size_t i = 1; i < argv.count; i++) {
+        const char *word = argv.items[i], *next = argv.items[i + 1];
+        if (next && text_equal(word, "-c"))
+            parsed.source = argv.items[++i];
+        else if (next && text_equal(word, "-o"))
+            parsed.object = argv.items[++i];
+        else if (next && text_equal(word, "-MF"))
+            parsed.depfile = argv.items[++i];
+        else if (next && text_equal(word, "-MT"))
+            i++;
+        else if (text_starts(word, MARKER_COMPILER))
+            parsed.compiler_id = text_after(word, MARKER_COMPILER);
+        else if (text_starts(word, MARKER_PREFIX))
+            parsed.use_pch |= text_equal(word, MARKER_PCH);
+        else if (!text_equal(word, "-MD"))
+            strings_add(&parsed.flags, word);
+    }
+    if (!parsed.object)
+        parsed.source = NULL;
+    return parsed;
+}
+
+struct strings invocation_command(const struct invocation *invocation, const char *source,
+                                  const char *object, const char *depfile)
+{
+    struct strings argv = STRINGS(invocation->compiler);
+    strings_add_all(&argv, invocation->flags);
+    if (depfile)
+        strings_add_all(&argv, STRINGS("-MD", "-MT", object, "-MF", depfile));
+    strings_add_all(&argv, STRINGS("-o", object, "-c", source));
+    return argv;
+}

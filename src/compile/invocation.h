@@ -1,0 +1,29 @@
+/* A compile command as CMake writes it, taken apart. */
+#ifndef LLBOOT_COMPILE_INVOCATION_H
+#define LLBOOT_COMPILE_INVOCATION_H
+
+#include "base/text.h"
+
+/* stages/hook.cmake puts these on each command line, so that Ninja rebuilds when they change.
+ * The compiler never sees them. */
+#define MARKER_PREFIX "-DLLBOOT_"
+#define MARKER_COMPILER MARKER_PREFIX "COMPILER="
+#define MARKER_PCH MARKER_PREFIX "PCH"
+
+struct invocation {
+    const char *compiler;
+    struct strings flags; /* all but the files below and the markers */
+    const char *source;   /* NULL if this is no compile: a link, say */
+    const char *object;
+    const char *depfile;     /* may be NULL */
+    const char *compiler_id; /* a digest of the compiler and its .cfg files */
+    bool use_pch;
+};
+
+struct invocation invocation_parse(struct strings argv);
+
+/* The command for other files; `depfile` may be NULL. */
+struct strings invocation_command(const struct invocation *invocation, const char *source,
+                                  const char *object, const char *depfile);
+
+#endif

@@ -1,0 +1,57 @@
+#include "compile/launcher.h"
+
+#include "base/units.h"
+#include "compile/batch.h"
+#include "os/store.h"
+
+#define LINK_MEMORY (2 * GIB)
+
+static int finish(struct outcome outcome)
+{
+    fputs(outcome.output, stderr);
+    if (outcome.signal)
+        fprintf(stderr, "llboot: error: the compiler was terminated with signal %d\n",
+                outcome.signal);
+    return outcome.status;
+}
+
+static int link_program(struct job *job, struct strings argv)
+{
+    struct outcome outcome = job_run(job, argv, LINK_MEMORY);
+    if (failure_of(&outcome) == FAILURE_MEMORY)
+        outcome = job_run(job, argv, job->settings.budget.memory);
+    return finish(outcome);
+}
+
+static int compile_file(struct job *job)
+{
+    const struct invocation *invocation = &job->invocation;
+    struct unit unit = {STRINGS(invocation->source), invocation->source, invocation->object,
+                        invocation->depfile};
+    return finish(unit_compile(job, &unit));
+}
+
+int launcher_main(const char *work, struct strings argv)
+{
+    struct job job = {.settings = launcher_settings_read(work),
+                      .invocation = invocation_parse(argv)};
+    if (!job.invocation.source)
+        return link_program(&job, argv);
+
+    const char *record_path = text_format("%s" RECORD_SUFFIX, job.invocation.object);
+    job.peak_before = json_int(store_peek(record_path, "compile"), "peak_memory");
+    job.record = store_new("compile");
+    json_put_strings(job.record, "argv", argv);
+    json_put_array(job.record, "parts");
+
+    int status =
+        batch_is_unity_file(job.invocation.source) ? batch_compile(&job) : compile_file(&job);
+    json_put_seconds(job.record, "cpu_seconds", job.cpu_seconds);
+    json_put_seconds(job.record, "wasted_seconds", job.wasted_seconds);
+    json_put_seconds(job.record, "header_seconds", job.header_seconds);
+    json_put_int(job.record, "peak_memory", job.peak_memory);
+    if (status == EXIT_OK && !store_write(record_path, job.record, &job.diag))
+        status = EXIT_JOB_FAILED;
+    diag_print(&job.diag, stderr);
+    return status;
+}

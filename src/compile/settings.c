@@ -1,0 +1,35 @@
+#include "compile/settings.h"
+
+#include "os/path.h"
+#include "os/store.h"
+
+#define SETTINGS_FILE "launcher.json"
+
+bool launcher_settings_write(const struct launcher_settings *settings, struct diag *diag)
+{
+    json_object *stored = store_new("launcher");
+    json_put_int(stored, "jobs", settings->budget.jobs);
+    json_put_int(stored, "memory", settings->budget.memory);
+    json_put_text(stored, "source", settings->source);
+    json_put_text(stored, "llvm", settings->llvm);
+    return store_write(path_join(settings->budget.work, SETTINGS_FILE), stored, diag);
+}
+
+struct launcher_settings launcher_settings_read(const char *work)
+{
+    json_object *stored = store_peek(path_join(work, SETTINGS_FILE), "launcher");
+    return (struct launcher_settings){
+        .budget = {work, (long)json_int(stored, "jobs"), json_int(stored, "memory")},
+        .source = json_text(stored, "source"),
+        .llvm = json_text(stored, "llvm"),
+    };
+}
+
+const char *launcher_short_name(const struct launcher_settings *settings, const char *path)
+{
+    path = path_absolute(path, NULL);
+    const char *name = path_below(path, path_absolute(".", NULL));
+    if (!name && settings->source)
+        name = path_below(path, settings->source);
+    return name ? name : path;
+}

@@ -1,0 +1,27 @@
+/* What the launcher knows about the build that it serves. None of it changes an object's
+ * meaning, so none of it is on a command line. */
+#ifndef LLBOOT_COMPILE_SETTINGS_H
+#define LLBOOT_COMPILE_SETTINGS_H
+
+#include "admit/admit.h"
+#include "base/diag.h"
+
+/* Inside the work directory. The path is fixed, so that a new llboot causes no rebuild. */
+#define LAUNCHER_NAME "llboot-cc"
+#define LAUNCHER_PATH "bin/" LAUNCHER_NAME
+
+struct launcher_settings {
+    struct budget budget;
+    const char *source; /* the root of LLVM's tree */
+    const char *llvm;   /* its version */
+};
+
+bool launcher_settings_write(const struct launcher_settings *settings, struct diag *diag);
+/* With no settings file: no budget and no tables. */
+struct launcher_settings launcher_settings_read(const char *work);
+
+/* How tables name a file: from the root of the source, or else of the build in the current folder.
+ */
+const char *launcher_short_name(const struct launcher_settings *settings, const char *path);
+
+#endif

@@ -1,0 +1,36 @@
+/* One run of the compiler, inside the memory budget, and the record that it leaves. */
+#ifndef LLBOOT_COMPILE_UNIT_H
+#define LLBOOT_COMPILE_UNIT_H
+
+#include "base/json.h"
+#include "compile/blame.h"
+#include "compile/invocation.h"
+#include "compile/settings.h"
+
+/* Beside each object: the command, its parts and their precompiled headers, time and memory. */
+#define RECORD_SUFFIX ".llboot"
+
+/* The making of one object that Ninja asked for. */
+struct job {
+    struct launcher_settings settings;
+    struct invocation invocation;
+    long long peak_before; /* from the last time, or 0 */
+    json_object *record;
+    double cpu_seconds, wasted_seconds, header_seconds;
+    long long peak_memory;
+    struct diag diag;
+};
+
+struct unit {
+    struct strings members; /* the real source files */
+    const char *source;     /* the only member, or a file that includes them all */
+    const char *object, *depfile;
+};
+
+/* Runs any command of the job once it fits, and books its cost. */
+struct outcome job_run(struct job *job, struct strings argv, long long expected_memory);
+
+/* On success the unit is in the job's record. A single file that was killed runs again, alone. */
+struct outcome unit_compile(struct job *job, const struct unit *unit);
+
+#endif

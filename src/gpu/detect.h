@@ -1,0 +1,18 @@
+/* The GPUs of this machine, and lists that the environment gives. */
+#ifndef LLBOOT_GPU_DETECT_H
+#define LLBOOT_GPU_DETECT_H
+
+#include "gpu/spelling.h"
+
+struct gpu_source {
+    struct strings words; /* as they were spelled */
+    const char *place;    /* a variable, program or folder; NULL if there was nothing to ask */
+};
+
+struct gpu_source gpu_from_environment(enum vendor vendor);
+struct gpu_source gpu_from_machine(enum vendor vendor);
+
+/* From the kernel's topology of AMD devices below `nodes`. */
+struct strings gpu_read_kfd(const char *nodes);
+
+#endif

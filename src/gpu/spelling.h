@@ -1,0 +1,22 @@
+/* GPU names as EasyBuild, Spack, CMake, PyTorch and the vendors' tools spell them. */
+#ifndef LLBOOT_GPU_SPELLING_H
+#define LLBOOT_GPU_SPELLING_H
+
+#include "base/diag.h"
+
+enum vendor { VENDOR_NVIDIA, VENDOR_AMD, VENDOR_COUNT };
+
+struct vendor_names {
+    const char *maker, *key, *backend, *plugin, *json, *prefix;
+};
+extern const struct vendor_names vendors[VENDOR_COUNT];
+
+/* Appends "sm_80" or "gfx90a:xnack+" to `names`, once. A word that names no GPU, such as
+ * nvidia-smi's header, adds nothing. */
+bool gpu_read_name(enum vendor vendor, const char *typed, const char *place, struct strings *names,
+                   struct diag *diag);
+
+/* Without its features: "gfx90a". */
+const char *gpu_processor(const char *name);
+
+#endif

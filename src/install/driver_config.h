@@ -1,0 +1,11 @@
+/* The .cfg files that clang and flang read from beside themselves. */
+#ifndef LLBOOT_INSTALL_DRIVER_CONFIG_H
+#define LLBOOT_INSTALL_DRIVER_CONFIG_H
+
+#include "base/diag.h"
+
+/* Writes BIN/DRIVER.cfg for each driver, with one flag to a line. */
+bool driver_config_write(const char *bin, struct strings flags, struct strings drivers,
+                         struct diag *diag);
+
+#endif

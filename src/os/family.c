@@ -1,0 +1,99 @@
+#include "os/family.h"
+
+#include "os/file.h"
+
+#include <dirent.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct member {
+    long pid, parent;
+    long long pages;
+    bool descendant;
+};
+
+struct census {
+    struct member *items;
+    size_t count, capacity;
+};
+
+void family_adopt_orphans(void)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+static void count_process(struct census *census, long pid)
+{
+    enum { FIELD_PARENT = 4, FIELD_RESIDENT = 24 }; /* of /proc/PID/stat */
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/stat", pid);
+    char *text = file_read(path, NULL);
+    const char *space = text ? strrchr(text, ')') : NULL;
+    struct member *member = LIST_ADD(*census);
+    member->pid = pid;
+    for (int field = 3; space && (space = strchr(space + 1, ' ')); field++) {
+        if (field == FIELD_PARENT)
+            member->parent = strtol(space, NULL, 10);
+        else if (field == FIELD_RESIDENT)
+            member->pages = strtoll(space, NULL, 10);
+    }
+    mem_free(text);
+}
+
+static void mark_descendants(struct census *census, long parent)
+{
+    LIST_EACH (member, *census) {
+        if (member->parent == parent && !member->descendant) {
+            member->descendant = true;
+            mark_descendants(census, member->pid);
+        }
+    }
+}
+
+/* The caller frees the items: this runs every second for hours. */
+static struct census take_census(void)
+{
+    struct census census = {0};
+    DIR *processes = opendir("/proc");
+    if (!processes)
+        return census;
+    long pid;
+    for (const struct dirent *entry; (entry = readdir(processes));)
+        if (text_to_count(entry->d_name, &pid))
+            count_process(&census, pid);
+    closedir(processes);
+    mark_descendants(&census, getpid());
+    return census;
+}
+
+long long family_memory(void)
+{
+    long long pages = 0;
+    struct census census = take_census();
+    LIST_EACH (member, census)
+        pages += member->descendant ? member->pages : 0;
+    mem_free(census.items);
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+void family_end(void)
+{
+    enum { ATTEMPTS = 500 };
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        pid_t reaped;
+        while ((reaped = waitpid(-1, NULL, WNOHANG)) > 0)
+            continue;
+        if (reaped < 0)
+            return;
+        struct census census = take_census();
+        LIST_EACH (member, census)
+            if (member->descendant)
+                kill((pid_t)member->pid, SIGKILL);
+        mem_free(census.items);
+        usleep(10 * 1000);
+    }
+}

@@ -1,0 +1,27 @@
+/* Precompiled headers, as the launcher uses them. A file gets one only if it includes every
+ * header in it anyway, before any macro of its own, and no #if can tell the difference. */
+#ifndef LLBOOT_PCH_PCH_H
+#define LLBOOT_PCH_PCH_H
+
+#include "compile/unit.h"
+
+/* Inside a stage's folder. */
+#define PCH_FOLDER "llboot-pch"
+
+/* A precompiled header is three files: STEM.h, STEM.pch and STEM.d. */
+
+bool pch_applies(const struct invocation *invocation);
+/* Equal for compiles that can share one: the flags, apart from the include folders. */
+const char *pch_family(const struct invocation *invocation);
+const char *pch_sets_path(const char *stage, const char *family);
+
+/* The stem of the best one for these files, made now if need be; NULL if there is none. */
+const char *pch_obtain(struct job *job, struct strings members, long long expected_memory);
+/* After a failed compile: drops it if the compiler found it out of date. */
+void pch_note_failure(const char *stem, const char *output);
+
+struct strings pch_make_command(const struct invocation *invocation, const char *header,
+                                const char *output, const char *depfile);
+struct strings pch_use_flags(const char *precompiled);
+
+#endif

@@ -1,0 +1,142 @@
+#include "pch/survey.h"
+
+#include "compile/batch.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/store.h"
+#include "pch/choose.h"
+#include "pch/pch.h"
+
+#include <wordexp.h>
+
+/* Bytes of code to assume for headers that cannot be measured. */
+enum { LIBRARY_HEADER_COST = 30000, GENERATED_COST = 60000 };
+
+/* Compiles that can share a precompiled header. */
+struct family {
+    const char *flags;
+    LIST_OF(struct consumer) consumers;
+    LIST_OF(struct search *) searches;
+};
+
+struct survey {
+    struct header_cache cache;
+    LIST_OF(struct family) families;
+    LIST_OF(long long) costs;
+};
+
+static struct strings split_command(const char *command)
+{
+    struct strings argv = {0};
+    wordexp_t words;
+    if (command && wordexp(command, &words, WRDE_NOCMD) == 0) {
+        for (size_t i = 0; i < words.we_wordc; i++)
+            strings_add(&argv, text_copy(words.we_wordv[i]));
+        wordfree(&words);
+    }
+    return argv;
+}
+
+static long long cost_of(const struct header *header)
+{
+    long long cost =
+        *header->path == '<' ? LIBRARY_HEADER_COST : (long long)header->directives.code_size;
+    LIST_EACH (include, header->directives.includes)
+        if (text_ends(include->name, ".inc") && !include->conditional)
+            cost +=
+                GENERATED_COST; /* never its size: the choice must not depend on what is built */
+    return cost;
+}
+
+static struct family *family_of(struct survey *survey, const char *flags)
+{
+    LIST_EACH (family, survey->families)
+        if (text_equal(family->flags, flags))
+            return family;
+    struct family *family = LIST_ADD(survey->families);
+    family->flags = flags;
+    return family;
+}
+
+static void add_compile(struct survey *survey, const struct invocation *invocation)
+{
+    struct search *search = search_for(&survey->cache, invocation->flags);
+    struct strings members = batch_is_unity_file(invocation->source)
+                                 ? batch_members(invocation->source)
+                                 : STRINGS(invocation->source);
+    struct headers files = {0};
+    LIST_EACH (member, members)
+        *LIST_ADD(files) = header_at(&survey->cache, *member);
+    if (!members.count)
+        return;
+
+    struct consumer consumer = {path_parent(members.items[0]), headers_leading(search, files)};
+    while (survey->costs.count < survey->cache.all.count)
+        *LIST_ADD(survey->costs) = 0;
+    LIST_EACH (header, consumer.leading)
+        if (!survey->costs.items[(*header)->id])
+            survey->costs.items[(*header)->id] = cost_of(*header);
+    struct family *family = family_of(survey, pch_family(invocation));
+    *LIST_ADD(family->consumers) = consumer;
+    *LIST_ADD(family->searches) = search;
+}
+
+/* The others come in through these. */
+static struct strings roots_of(struct search *search, struct headers set)
+{
+    struct strings roots = {0};
+    struct map covered = {0};
+    LIST_EACH (header, set) {
+        if (map_get(covered, (*header)->path))
+            continue;
+        strings_add(&roots, (*header)->path);
+        struct headers below = headers_leading(search, (struct headers){header, 1, 1});
+        LIST_EACH (other, below)
+            map_put(&covered, (*other)->path, *other);
+    }
+    return roots;
+}
+
+static bool store_family(const struct survey *survey, const struct family *family,
+                         const char *folder, size_t *total, struct diag *diag)
+{
+    struct header_sets sets = choose_sets(family->consumers.items, family->consumers.count,
+                                          survey->costs.items, survey->costs.count);
+    json_object *stored = store_new("headers"), *list = json_put_array(stored, "sets");
+    LIST_EACH (set, sets)
+        json_put_strings(json_append_object(list), "headers",
+                         roots_of(family->searches.items[set->consumer], set->headers));
+    *total += sets.count;
+    return !sets.count || store_write(pch_sets_path(folder, family->flags), stored, diag);
+}
+
+enum exit_code step_headers(json_object *plan, json_object *with, struct diag *diag)
+{
+    const char *folder = json_text(with, "folder"),
+               *database = path_join(folder, "compile_commands.json");
+    json_object *commands = json_parse(file_read(database, NULL));
+    if (!commands) {
+        diag_error(diag, database, "CMake left no readable list of compile commands");
+        diag_remedy(diag, "leave CMAKE_EXPORT_COMPILE_COMMANDS on, or use --pch off");
+        return EXIT_JOB_FAILED;
+    }
+    struct survey survey = {0};
+    JSON_EACH (entry, commands) {
+        struct strings argv = split_command(json_text(entry, "command"));
+        struct invocation invocation = argv.count ? invocation_parse(argv) : (struct invocation){0};
+        if (invocation.source && pch_applies(&invocation))
+            add_compile(&survey, &invocation);
+    }
+
+    struct strings stale =
+        path_glob(json_text(plan, "work"), "stage?/" PCH_FOLDER "/*.{pch,failed}");
+    strings_add_all(&stale, path_glob(folder, PCH_FOLDER "/*.json"));
+    bool ok = true;
+    LIST_EACH (path, stale)
+        ok = ok && tree_remove(*path, diag);
+    size_t total = 0;
+    LIST_EACH (family, survey.families)
+        ok = ok && store_family(&survey, family, folder, &total, diag);
+    printf("%zu sets of headers for %zu compiles\n", total, json_count(commands));
+    return ok ? EXIT_OK : EXIT_JOB_FAILED;
+}

@@ -1,0 +1,127 @@
+#include "plan/config.h"
+
+#include "base/digest.h"
+#include "base/units.h"
+#include "os/path.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+/* Below this much for each job, more jobs only wait for each other. */
+#define MEMORY_PER_JOB (GIB * 3 / 4)
+
+struct facts config_facts(const struct config *config)
+{
+    struct facts facts = {config->llvm, STRINGS(config->host->machine)};
+    strings_add_all(&facts.words, config->components);
+    return facts;
+}
+
+bool config_has(const struct config *config, const char *component)
+{
+    return strings_have(config->components, component);
+}
+
+static void refuse_overlap(const struct config *config, enum option_id id, const char *name,
+                           const char *path, const char *other_name, const char *other,
+                           struct diag *diag)
+{
+    if (!path_below(path, other))
+        return;
+    diag_error(diag, recipe_place(config->recipe, id), "the %s %s lies inside the %s %s", name,
+               path, other_name, other);
+    diag_remedy(diag, "give them separate folders");
+}
+
+static void resolve_folders(struct config *config, struct diag *diag)
+{
+    const struct recipe *recipe = config->recipe;
+    const char *source = recipe_text(recipe, OPT_SOURCE);
+    const char *name =
+        text_format("%s-%s", config->monorepo ? "llvm" : "llvm-runtimes", config->llvm);
+    config->cache = recipe_text(recipe, OPT_CACHE);
+    config->work = recipe_text(recipe, OPT_WORK);
+    config->prefix = recipe_text(recipe, OPT_PREFIX);
+    if (!config->cache)
+        config->cache = path_absolute("llboot", config->host->cache_home);
+    if (!config->work)
+        config->work = text_format("%s/work/%s%s%.8s", config->cache, name, source ? "-" : "",
+                                   source ? digest_short(source) : "");
+    if (!config->prefix)
+        config->prefix = path_absolute(name, "~/.local/opt");
+
+    refuse_overlap(config, OPT_WORK, "work directory", config->work, "prefix", config->prefix,
+                   diag);
+    if (config->host->source_is_folder) {
+        refuse_overlap(config, OPT_WORK, "work directory", config->work, "source", source, diag);
+        refuse_overlap(config, OPT_PREFIX, "prefix", config->prefix, "source", source, diag);
+        refuse_overlap(config, OPT_SOURCE, "source", source, "prefix", config->prefix, diag);
+    }
+    if (!text_equal(config->prefix, config->work))
+        refuse_overlap(config, OPT_PREFIX, "prefix", config->prefix, "work directory", config->work,
+                       diag);
+
+    const char *paths[] = {[OPT_SOURCE] = config->host->source_is_folder ? source : NULL,
+                           [OPT_PREFIX] = config->prefix,
+                           [OPT_WORK] = config->work};
+    for (enum option_id id = 0; id < COUNT_OF(paths); id++) {
+        const char *bad = paths[id] ? strpbrk(paths[id], ";:,|\"\\$#\n") : NULL;
+        if (bad) {
+            diag_error(diag, recipe_place(recipe, id),
+                       "%s has a '%c' in it, which CMake or the linker would misread", paths[id],
+                       *bad);
+            diag_remedy(diag, "give %s a folder whose path has none of ; : , | \" \\ $ #",
+                        option_flag(id));
+        }
+    }
+}
+
+static void resolve_resources(struct config *config)
+{
+    const struct resources *available = &config->host->resources;
+    config->memory = recipe_number(config->recipe, OPT_MEMORY);
+    config->jobs = (long)recipe_number(config->recipe, OPT_JOBS);
+    if (!config->memory)
+        config->memory = available->memory / 10 * 9;
+    if (!config->jobs)
+        config->jobs = MAX(1, MIN(available->cores, (long)(config->memory / MEMORY_PER_JOB)));
+}
+
+static void check_installed_clang(const struct config *config, struct diag *diag)
+{
+    const struct tool *cc = &config->host->cc;
+    int major = version_major(config->llvm);
+    if (cc->version && (!config->host->is_clang || version_major(cc->version) != major)) {
+        diag_error(diag, recipe_place(config->recipe, OPT_HOST_CC),
+                   "the runtimes of LLVM %s need clang %d, and %s is %s %s", config->llvm, major,
+                   cc->path, config->host->is_clang ? "clang" : "GCC", cc->version);
+        diag_remedy(diag, "install clang-%d, or name it with --host-cc", major);
+    }
+    if (config->stages != 1) {
+        diag_error(diag, recipe_place(config->recipe, OPT_STAGES),
+                   "stages is %d, and the preset 'runtimes' builds no compiler to go on with",
+                   config->stages);
+        diag_remedy(diag, "leave stages out, or choose another preset");
+    }
+}
+
+bool config_resolve(struct config *config, const struct recipe *recipe, const struct host *host,
+                    struct diag *diag)
+{
+    *config = (struct config){
+        .recipe = recipe,
+        .host = host,
+        .stages = (int)recipe_number(recipe, OPT_STAGES),
+        .monorepo = !text_equal(recipe_text(recipe, OPT_PRESET), "runtimes"),
+    };
+    if (!resolve_version(config, diag))
+        return false;
+    if (!config->monorepo)
+        check_installed_clang(config, diag);
+    resolve_folders(config, diag);
+    resolve_resources(config);
+    resolve_source(config, diag);
+    resolve_components(config, diag);
+    resolve_targets(config, diag);
+    return !diag->failed;
+}

@@ -1,0 +1,50 @@
+/* A recipe with every default filled in and every name checked, for one host. */
+#ifndef LLBOOT_PLAN_CONFIG_H
+#define LLBOOT_PLAN_CONFIG_H
+
+#include "base/facts.h"
+#include "base/json.h"
+#include "plan/host.h"
+
+struct config {
+    const struct recipe *recipe;
+    const struct host *host;
+
+    const char *llvm; /* the version */
+    const char *work, *prefix, *cache;
+    long jobs;
+    long long memory;
+
+    const char *tree;     /* the source that is built */
+    json_object *fetch;   /* what source/fetch.h needs */
+    json_object *patches; /* what source/patch.h needs */
+
+    int stages;
+    bool monorepo;                     /* false: only runtimes, for the host's clang */
+    struct strings components;         /* all that ships, in the order of stages/components.yaml */
+    struct strings projects, runtimes; /* those of them that CMake is told */
+    struct strings tests;              /* components */
+
+    const char *triple, *backend; /* of the host */
+    struct strings targets;
+    struct strings gpus[VENDOR_COUNT];
+    const char *toolkits[VENDOR_COUNT];
+};
+
+/* Reports every problem that it can find, not only the first. */
+bool config_resolve(struct config *config, const struct recipe *recipe, const struct host *host,
+                    struct diag *diag);
+
+/* The version, the machine and the components. */
+struct facts config_facts(const struct config *config);
+bool config_has(const struct config *config, const char *component);
+/* The architectures that get an OpenMP device runtime. */
+struct strings config_device_architectures(const struct config *config);
+
+/* The parts of config_resolve(), each in a file of its own. */
+bool resolve_version(struct config *config, struct diag *diag);
+void resolve_source(struct config *config, struct diag *diag);
+void resolve_components(struct config *config, struct diag *diag);
+void resolve_targets(struct config *config, struct diag *diag);
+
+#endif

@@ -1,0 +1,125 @@
+/* Which projects and runtimes are built, and whose tests run. */
+#include "plan/config.h"
+
+#include "base/data.h"
+
+static const struct node *table(void)
+{
+    return data_yaml("stages/components.yaml");
+}
+
+static bool is_built(const struct config *config, const struct node *component)
+{
+    return facts_hold(&(struct facts){.llvm = config->llvm}, node_words(component, "built_if"));
+}
+
+static struct strings names_of_kind(const char *kind)
+{
+    struct strings names = {0};
+    LIST_EACH (component, table()->children)
+        if (text_equal(node_text(component, "kind"), kind))
+            strings_add(&names, component->key);
+    return names;
+}
+
+static void want(const struct config *config, const char *name, struct strings *wanted)
+{
+    if (strings_have(*wanted, name))
+        return;
+    strings_add(wanted, name);
+    struct strings needs = node_words(node_get(table(), name), "needs");
+    LIST_EACH (need, needs)
+        if (config->monorepo || !text_equal(*need, "clang"))
+            want(config, *need, wanted);
+    LIST_EACH (other, table()->children)
+        if (text_equal(node_text(other, "added_by"), name) && is_built(config, other))
+            want(config, other->key, wanted);
+}
+
+static void want_listed(const struct config *config, enum option_id id, struct strings *wanted,
+                        struct diag *diag)
+{
+    struct strings names = recipe_list(config->recipe, id);
+    LIST_EACH (typed, names) {
+        const char *name = text_replace(text_lower(*typed), "_", "-");
+        if (node_get(table(), name)) {
+            want(config, name, wanted); /* a runtime among the projects is still a runtime */
+        } else if (!text_equal(name, "none")) {
+            const char *kind = id == OPT_PROJECTS ? "project" : "runtime";
+            diag_error(diag, recipe_place(config->recipe, id),
+                       "'%s' is not a %s that llboot builds", *typed, kind);
+            diag_suggest(diag, name, names_of_kind(kind));
+        }
+    }
+}
+
+static const struct node *component_for_tests(const char *typed)
+{
+    LIST_EACH (component, table()->children) {
+        struct strings names = node_words(component, "suites");
+        strings_add(&names, component->key);
+        LIST_EACH (name, names)
+            if (text_equal(text_lower(*name), text_lower(typed)))
+                return component;
+    }
+    return NULL;
+}
+
+static void resolve_tests(struct config *config, struct diag *diag)
+{
+    const char *place = recipe_place(config->recipe, OPT_TESTS);
+    struct strings typed = recipe_list(config->recipe, OPT_TESTS), chosen = {0};
+    LIST_EACH (name, typed) {
+        const struct node *component = component_for_tests(*name);
+        if (text_equal(text_lower(*name), "all")) {
+            strings_add_all(&chosen, config->components);
+        } else if (component && config_has(config, component->key)) {
+            /* A part of another component is tested with it. */
+            strings_add(&chosen, is_built(config, component) ? component->key
+                                                             : node_text(component, "needs"));
+        } else if (component) {
+            diag_error(diag, place, "tests names %s, which this recipe does not build", *name);
+            diag_remedy(diag, "add %s to the projects or runtimes, or take it out of tests",
+                        component->key);
+        } else if (!text_equal(text_lower(*name), "none")) {
+            diag_error(diag, place, "there are no tests named '%s'", *name);
+            struct strings known = STRINGS("all", "none");
+            strings_add_all(&known, config->components);
+            diag_suggest(diag, *name, known);
+        }
+    }
+    LIST_EACH (component, table()->children)
+        if (strings_have(chosen, component->key) && is_built(config, component))
+            strings_add(&config->tests, component->key);
+}
+
+void resolve_components(struct config *config, struct diag *diag)
+{
+    struct strings wanted = {0};
+    if (config->monorepo)
+        want(config, "llvm", &wanted);
+    want_listed(config, OPT_PROJECTS, &wanted, diag);
+    want_listed(config, OPT_RUNTIMES, &wanted, diag);
+    /* The last stage of a bootstrap must be able to do what the one before it did. */
+    if (config->monorepo && config->stages == 3)
+        want(config, "clang", &wanted);
+
+    LIST_EACH (component, table()->children) {
+        if (!strings_have(wanted, component->key))
+            continue;
+        strings_add(&config->components, component->key);
+        const char *kind = node_text(component, "kind");
+        if (is_built(config, component) && !text_equal(kind, "core"))
+            strings_add(text_equal(kind, "project") ? &config->projects : &config->runtimes,
+                        component->key);
+    }
+    if (!config->monorepo && (config->projects.count || !config_has(config, "openmp") ||
+                              config_has(config, "compiler-rt"))) {
+        diag_error(
+            diag,
+            recipe_place(config->recipe, config->projects.count ? OPT_PROJECTS : OPT_RUNTIMES),
+            "the preset 'runtimes' builds openmp, with or without offload, and nothing else");
+        diag_remedy(diag, "choose the preset 'default' or 'core' for anything more");
+    }
+    resolve_tests(config, diag);
+}

@@ -1,0 +1,157 @@
+/* Which version is built, where its source comes from, and what is patched. */
+#include "plan/config.h"
+
+#include "base/data.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "recipe/values.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#define RELEASES "stages/releases.yaml"
+
+static const char *version_in_name(const char *name)
+{
+    for (const char *c = name; (c = strpbrk(c, "0123456789"));) {
+        size_t length = strspn(c, "0123456789.");
+        const char *number = text_slice(c, length - (c[length - 1] == '.'));
+        if (fnmatch("[1-9][0-9].+([0-9]).+([0-9])", number, FNM_EXTMATCH) == 0)
+            return number;
+        c += length;
+    }
+    return NULL;
+}
+
+static bool version_from_folder(struct config *config, const char *folder, struct diag *diag)
+{
+    const char *found = config->host->source_version;
+    if (!found) {
+        diag_error(diag, recipe_place(config->recipe, OPT_SOURCE),
+                   "%s is not LLVM's source: it has no llvm/CMakeLists.txt with a version", folder);
+        return diag_remedy(
+            diag, "name the top folder of llvm-project, the one that holds llvm/ and clang/");
+    }
+    if (recipe_chose(config->recipe, OPT_LLVM) && version_compare(found, config->llvm) != 0) {
+        diag_error(diag, recipe_place(config->recipe, OPT_LLVM),
+                   "llvm is %s, but the source in %s is %s", config->llvm, folder, found);
+        return diag_remedy(diag, "leave llvm out: the version is read from the folder");
+    }
+    config->llvm = found;
+    return true;
+}
+
+bool resolve_version(struct config *config, struct diag *diag)
+{
+    const struct recipe *recipe = config->recipe;
+    const char *source = recipe_text(recipe, OPT_SOURCE);
+    const char *named = source ? version_in_name(path_name(source)) : NULL;
+    config->llvm = named && !recipe_chose(recipe, OPT_LLVM) ? named : recipe_text(recipe, OPT_LLVM);
+    if (config->host->source_is_folder && !version_from_folder(config, source, diag))
+        return false;
+
+    const char *oldest = node_text(data_yaml(RELEASES), "oldest"),
+               *newest = node_text(data_yaml(RELEASES), "newest");
+    if (version_compare(config->llvm, oldest) < 0) {
+        diag_error(diag, recipe_place(recipe, source ? OPT_SOURCE : OPT_LLVM),
+                   "LLVM %s is too old for llboot", config->llvm);
+        return diag_remedy(diag, "use LLVM %s or newer", oldest);
+    }
+    if (version_compare(config->llvm, newest) > 0)
+        diag_warning(diag, NULL, "LLVM %s is newer than this llboot, and is planned as LLVM %s",
+                     config->llvm, newest);
+    return true;
+}
+
+static void add_origin(json_object *origins, const char *kind, const char *location,
+                       const char *name, const char *sum)
+{
+    json_object *origin = json_append_object(origins);
+    json_put_text(origin, "kind", kind);
+    json_put_text(origin, "location", location);
+    json_put_text(origin, "name", name);
+    json_put_strings(origin, "sha256", text_split(sum, " "));
+}
+
+static void resolve_archive(struct config *config, struct diag *diag)
+{
+    const struct recipe *recipe = config->recipe;
+    const char *source = recipe_text(recipe, OPT_SOURCE), *sum = recipe_text(recipe, OPT_SHA256);
+    const struct node *release = node_get(node_get(data_yaml(RELEASES), "releases"), config->llvm);
+    const char *upstream_sum = node_text(release, "upstream"),
+               *debian_sum = node_text(release, "debian");
+    const char *known = text_trim(
+        text_format("%s %s", upstream_sum ? upstream_sum : "", debian_sum ? debian_sum : ""));
+    if (source && !value_is_url(source) && !path_exists(source)) {
+        diag_error(diag, recipe_place(recipe, OPT_SOURCE), "%s does not exist", source);
+        diag_remedy(diag, "name a folder, an archive or a URL");
+    } else if (!sum && !*known) {
+        diag_error(diag, recipe_place(recipe, source ? OPT_SOURCE : OPT_LLVM),
+                   "llboot has no checksum for LLVM %s", config->llvm);
+        diag_remedy(diag, "give the archive's SHA-256 with --sha256, or use one of %s",
+                    strings_join(node_keys(node_get(data_yaml(RELEASES), "releases")), ", "));
+    }
+
+    /* Other content gets another path, so no object outlives the source that it came from. */
+    bool is_release = !sum || strstr(known, sum);
+    config->tree = text_format("%s/source/llvm-%s%s%.12s", config->work, config->llvm,
+                               is_release ? "" : "-", is_release ? "" : sum);
+    json_object *origins = json_put_array(config->fetch, "origins");
+    if (source) {
+        add_origin(origins, value_is_url(source) ? "url" : "file", source, path_name(source),
+                   sum ? sum : known);
+        return;
+    }
+    int major = version_major(config->llvm);
+    if (debian_sum && (!sum || text_equal(sum, debian_sum)))
+        add_origin(origins, "debian",
+                   text_format("llvm-toolchain-%d/%s", major, node_text(release, "debian_suite")),
+                   text_format("llvm-toolchain-%d_%s.orig.tar.xz", major, config->llvm),
+                   debian_sum);
+    const char *url =
+        text_replace(node_text(data_yaml(RELEASES), "upstream"), "${llvm}", config->llvm);
+    if (sum ? !text_equal(sum, debian_sum) : upstream_sum != NULL)
+        add_origin(origins, "url", url, path_name(url), sum ? sum : upstream_sum);
+}
+
+static void add_patch(json_object *series, const char *name, const char *text)
+{
+    json_object *patch = json_append_object(series);
+    json_put_text(patch, "name", name);
+    json_put_text(patch, "text", text);
+}
+
+static json_object *resolve_patches(const struct config *config, struct diag *diag)
+{
+    json_object *series = json_put_array(config->patches, "series");
+    struct strings shipped = node_words(data_yaml("patches/series.yaml"), config->llvm);
+    LIST_EACH (name, shipped)
+        add_patch(series, *name, data_text(path_join("patches", *name)));
+    struct strings own = recipe_list(config->recipe, OPT_PATCHES);
+    LIST_EACH (path, own) {
+        const char *text = file_read(*path, NULL);
+        if (text)
+            add_patch(series, *path, text);
+        else
+            diag_errno(diag, "read the patch", *path);
+    }
+    return series;
+}
+
+void resolve_source(struct config *config, struct diag *diag)
+{
+    config->fetch = json_new();
+    config->patches = json_new();
+    bool patched = json_count(resolve_patches(config, diag)) > 0;
+    if (config->host->source_is_folder) {
+        const char *folder = recipe_text(config->recipe, OPT_SOURCE);
+        config->tree = patched ? path_join(config->work, "source/copy") : folder;
+        json_put_text(config->fetch, "folder", folder);
+        json_put_text(config->patches, "copy_of", patched ? folder : NULL);
+    } else {
+        resolve_archive(config, diag);
+    }
+    json_put_text(config->fetch, "llvm", config->llvm);
+    json_put_text(config->fetch, "tree", config->tree);
+    json_put_text(config->patches, "tree", config->tree);
+}

@@ -1,0 +1,37 @@
+/* Facts about the machine. Planning reads nothing else of it, so a test can describe any host. */
+#ifndef LLBOOT_PLAN_HOST_H
+#define LLBOOT_PLAN_HOST_H
+
+#include "gpu/detect.h"
+#include "os/resources.h"
+#include "recipe/recipe.h"
+
+/* A program that was not found keeps its bare name and has no version. */
+struct tool {
+    const char *path, *version;
+};
+
+struct host {
+    const char *machine; /* uname -m */
+    struct resources resources;
+    const char *cache_home;
+    bool root;
+
+    struct tool cc, cxx;
+    bool is_clang;
+    const char *clang_root;    /* the folder above the real clang's bin/ */
+    const char *gcc_folder;    /* PREFIX/lib/gcc/TRIPLE/VERSION */
+    const char *gcc_libraries; /* where its libstdc++ is, unless the loader looks there anyway */
+    struct tool cmake, ninja, python;
+    bool has_psutil;
+
+    struct gpu_source listed_gpus[VENDOR_COUNT], present_gpus[VENDOR_COUNT];
+    const char *toolkits[VENDOR_COUNT]; /* CUDA and ROCm, from the environment; may be NULL */
+
+    const char *source_version; /* of the recipe's source, if that is a folder with LLVM in it */
+    bool source_is_folder;
+};
+
+struct host host_probe(const struct recipe *recipe);
+
+#endif

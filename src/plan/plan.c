@@ -1,0 +1,150 @@
+#include "plan/plan.h"
+
+#include "os/path.h"
+#include "os/store.h"
+
+json_object *plan_step(json_object *plan, const char *id)
+{
+    JSON_EACH (step, json_get(plan, "steps"))
+        if (text_equal(json_text(step, "id"), id))
+            return step;
+    return NULL;
+}
+
+json_object *plan_add_step(json_object *plan, const char *id, struct strings needs,
+                           struct strings argv)
+{
+    const char *work = json_text(plan, "work");
+    json_object *step = json_append_object(json_get(plan, "steps"));
+    json_put_text(step, "id", id);
+    json_put_strings(step, "argv",
+                     argv.count ? argv
+                                : STRINGS(path_join(work, SELF_PATH), "step", id, "--work", work));
+    json_put_strings(step, "needs", needs);
+    json_put_object(step, "with");
+    return step;
+}
+
+static void add_source_steps(json_object *plan, const struct config *config)
+{
+    json_object *fetch = plan_add_step(plan, "fetch", (struct strings){0}, (struct strings){0});
+    json_put(fetch, "with", config->fetch);
+    json_put_bool(fetch, "online", true);
+    if (config->host->source_is_folder)
+        json_put_strings(fetch, "watch", STRINGS(json_text(config->fetch, "folder")));
+    else
+        json_put_strings(fetch, "outputs", STRINGS(config->tree));
+
+    json_object *patch = plan_add_step(plan, "patch", STRINGS("fetch"), (struct strings){0});
+    json_put(patch, "with", config->patches);
+    json_put_strings(patch, "outputs", STRINGS(config->tree));
+}
+
+static struct strings configure_command(const struct config *config, const struct stage *stage)
+{
+    const char *top = path_join(config->tree, config->monorepo ? "llvm" : "runtimes");
+    struct strings argv =
+        STRINGS(config->host->cmake.path, "-G", "Ninja", "-S", top, "-B", stage->folder);
+    struct strings names = json_keys(stage->cmake);
+    LIST_EACH (name, names)
+        strings_add(&argv, text_format("-D%s=%s", *name, json_text(stage->cmake, *name)));
+    return argv;
+}
+
+static void describe_stage(json_object *plan, const struct stage *stage)
+{
+    json_object *entry = json_append_object(json_get(plan, "stages"));
+    json_put_int(entry, "number", stage->number);
+    json_put_text(entry, "folder", stage->folder);
+    json_put_text(entry, "cc", stage->cc);
+    json_put_text(entry, "cxx", stage->cxx);
+    json_put_strings(entry, "projects", stage->projects);
+    json_put_strings(entry, "runtimes", stage->runtimes);
+    json_put_bool(entry, "batch", stage->batch);
+    json_put_bool(entry, "pch", stage->pch);
+    json_put(entry, "cmake", stage->cmake);
+}
+
+/* Returns the id of the last step. */
+static const char *add_stage_steps(json_object *plan, const struct config *config,
+                                   const struct stage *stage, const char *before)
+{
+    const char *name = path_name(stage->folder);
+    const char *prepare_id = text_format("%s.prepare", name),
+               *last = text_format("%s.configure", name);
+    struct strings configure = configure_command(config, stage);
+
+    json_object *prepare =
+        plan_add_step(plan, prepare_id, (struct strings){0}, (struct strings){0});
+    json_object *with = json_get(prepare, "with");
+    json_put_text(with, "folder", stage->folder);
+    json_put_strings(with, "configure", configure);
+    json_put_text(with, "host_compiler", config->host->cxx.version);
+    json_put_text(with, "gcc_folder", config->monorepo ? config->host->gcc_folder : NULL);
+    json_put_bool(with, "flang",
+                  strings_have(stage->projects, "flang") && version_major(config->llvm) >= 19);
+    json_put_strings(prepare, "outputs", STRINGS(stage->folder));
+
+    json_object *step = plan_add_step(plan, last, STRINGS(before, prepare_id), configure);
+    json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "build.ninja")));
+    if (stage->number == 1)
+        json_put_strings(step, "watch", STRINGS(stage->cc, stage->cxx));
+
+    if (stage->pch) {
+        const char *id = text_format("%s.headers", name);
+        json_put_text(json_get(plan_add_step(plan, id, STRINGS(last), (struct strings){0}), "with"),
+                      "folder", stage->folder);
+        last = id;
+    }
+
+    struct strings build = STRINGS(config->host->ninja.path, "-C", stage->folder);
+    strings_add_all(&build, stage->final ? STRINGS("all")
+                                         : STRINGS("clang", "lld", "llvm-ar", "llvm-ranlib"));
+    strings_add(&build, text_format("-j%ld", config->jobs));
+    const char *id = text_format("%s.build", name);
+    step = plan_add_step(plan, id, STRINGS(last), build);
+    json_put_int(step, "tuning", 1);
+    if (strings_have(stage->projects, "clang"))
+        json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "bin/clang")));
+    return id;
+}
+
+static json_object *describe(const struct config *config)
+{
+    json_object *plan = store_new("plan");
+    json_put_text(plan, "llvm_version", config->llvm);
+    json_put_text(plan, "preset", recipe_text(config->recipe, OPT_PRESET));
+    json_put_text(plan, "work", config->work);
+    json_put_text(plan, "prefix", config->prefix);
+    json_put_text(plan, "cache", config->cache);
+    json_put_text(plan, "source", config->tree);
+    json_put_bool(plan, "offline", recipe_switch(config->recipe, OPT_OFFLINE));
+    json_put_int(plan, "jobs", config->jobs);
+    json_put_int(plan, "memory", config->memory);
+    json_put_text(plan, "triple", config->triple);
+    json_put_strings(plan, "targets", config->targets);
+    json_object *gpus = json_put_object(plan, "gpus");
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+        json_put_strings(gpus, vendors[vendor].json, config->gpus[vendor]);
+    json_put_strings(plan, "components", config->components);
+    json_put_strings(plan, "tests", config->tests);
+    json_put_object(plan, "max_failed");
+    json_put_array(plan, "stages");
+    json_put_array(plan, "steps");
+    return plan;
+}
+
+json_object *plan_make(const struct config *config, struct diag *diag)
+{
+    json_object *plan = describe(config);
+    add_source_steps(plan, config);
+    const char *last = "patch";
+    struct stage stage = {0};
+    for (int number = 1; number <= config->stages; number++) {
+        stage = stage_plan(config, number);
+        describe_stage(plan, &stage);
+        last = add_stage_steps(plan, config, &stage, last);
+    }
+    plan_add_checks(plan, config, &stage, last, diag);
+    return diag->failed ? NULL : plan;
+}

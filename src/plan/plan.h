@@ -1,0 +1,32 @@
+/* The steps of a build. A plan is JSON: `plan --json` prints it, the work directory keeps it,
+ * and the runner and llboot's own steps read nothing else.
+ *
+ * A step has:
+ *   id, argv
+ *   needs    steps whose results it uses; it runs again when one of them has
+ *   with     its other inputs; llboot's own steps find their settings here
+ *   tuning   how many words at the end of argv are no input, such as the job count
+ *   watch    files and folders whose content is an input
+ *   outputs  it runs again if one is missing
+ *   always   it is cheap, and runs every time
+ *   online   it keeps the user's environment, for proxies and certificates */
+#ifndef LLBOOT_PLAN_PLAN_H
+#define LLBOOT_PLAN_PLAN_H
+
+#include "plan/stage.h"
+
+#define SELF_PATH "bin/llboot"
+
+json_object *plan_make(const struct config *config, struct diag *diag);
+
+/* NULL if the plan has no such step. */
+json_object *plan_step(json_object *plan, const char *id);
+
+/* For the files that make a plan: adds a step, which llboot itself runs if `argv` is empty. */
+json_object *plan_add_step(json_object *plan, const char *id, struct strings needs,
+                           struct strings argv);
+/* Compare, tests, verdict, install and verify, which follow the step `built`. */
+void plan_add_checks(json_object *plan, const struct config *config, const struct stage *last,
+                     const char *built, struct diag *diag);
+
+#endif

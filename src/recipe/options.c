@@ -1,0 +1,97 @@
+#include "recipe/options.h"
+
+const struct option options[OPTION_COUNT] = {
+    [OPT_PRESET] = {"preset", KIND_TEXT, "NAME", "default, core or runtimes", NULL},
+    [OPT_LLVM] = {"llvm", KIND_TEXT, "VERSION", "the LLVM release (default: 19.1.7)", NULL},
+    [OPT_SOURCE] = {"source", KIND_PATH, "PATH|URL",
+                    "your own source: a folder, an archive or a URL", NULL},
+    [OPT_SHA256] = {"sha256", KIND_TEXT, "SUM", "the checksum of the source archive", NULL},
+    [OPT_PATCHES] = {"patches", KIND_PATHS, "FILE", "your own patches, applied with -p1", "patch"},
+    [OPT_OFFLINE] = {"offline", KIND_SWITCH, NULL, "never download", NULL},
+    [OPT_PREFIX] = {"prefix", KIND_PATH, "DIR",
+                    "where to install (default: ~/.local/opt/llvm-VERSION)", NULL},
+    [OPT_WORK] = {"work", KIND_PATH, "DIR", "the work directory (default: in the cache)", NULL},
+    [OPT_CACHE] = {"cache", KIND_PATH, "DIR",
+                   "downloads and work directories (default: ~/.cache/llboot)", NULL},
+    [OPT_JOBS] = {"jobs", KIND_COUNT, "N", "parallel jobs (default: the cores that are available)",
+                  NULL},
+    [OPT_MEMORY] = {"memory", KIND_SIZE, "SIZE",
+                    "memory for all jobs together (default: 90% of what is free)", NULL},
+    [OPT_STAGES] = {"stages", KIND_CHOICE, "1|2|3", "how many stages to build", NULL},
+    [OPT_HOST_CC] = {"host_cc", KIND_PROGRAM, "PROGRAM", "the C compiler of stage 1 (default: gcc)",
+                     NULL},
+    [OPT_HOST_CXX] = {"host_cxx", KIND_PROGRAM, "PROGRAM",
+                      "its C++ compiler (default: the one beside it)", NULL},
+    [OPT_PROJECTS] = {"projects", KIND_WORDS, "LIST",
+                      "clang, flang, lld, mlir, ...; +NAME adds to the preset's", NULL},
+    [OPT_RUNTIMES] = {"runtimes", KIND_WORDS, "LIST",
+                      "compiler-rt, openmp, offload, or none; +NAME likewise", NULL},
+    [OPT_TARGETS] = {"targets", KIND_WORDS, "LIST",
+                     "back ends, or all (default: auto, the host's and the GPUs')", NULL},
+    [OPT_CUDA] = {"cuda", KIND_WORDS, "LIST",
+                  "NVIDIA compute capabilities (8.0,9.0), auto, all or none",
+                  "cuda_compute_capabilities"},
+    [OPT_AMDGPU] = {"amdgpu", KIND_WORDS, "LIST", "AMD architectures (gfx90a), auto, all or none",
+                    "amd_gfx_list amdgcn_capabilities"},
+    [OPT_CUDA_PATH] = {"cuda_path", KIND_PATH, "DIR",
+                       "the CUDA toolkit for your programs (default: $CUDA_HOME)", NULL},
+    [OPT_ROCM_PATH] = {"rocm_path", KIND_PATH, "DIR",
+                       "ROCm for your programs (default: $ROCM_PATH)", NULL},
+    [OPT_CMAKE] = {"cmake", KIND_VARIABLES, "NAME=VALUE",
+                   "a CMake variable for the last stage; or stageN.NAME, all.NAME", NULL},
+    [OPT_BATCH] = {"batch", KIND_CHOICE, "none|early|all",
+                   "which stages compile many files at once (default: early)", NULL},
+    [OPT_PCH] = {"pch", KIND_SWITCH, "on|off",
+                 "precompiled headers wherever clang compiles (default: on)", NULL},
+    [OPT_COMPARE] = {"compare", KIND_CHOICE, "sample|all|none",
+                     "how many of stage 3's objects to reproduce", NULL},
+    [OPT_TESTS] = {"tests", KIND_WORDS, "LIST", "whose lit suites to run: all, none, or names",
+                   NULL},
+    [OPT_TEST_TIMEOUT] = {"test_timeout", KIND_DURATION, "TIME",
+                          "limit for one test; 0 for none (default: 600s)",
+                          "test_suite_timeout_single"},
+    [OPT_TEST_TIME_LIMIT] = {"test_time_limit", KIND_DURATION, "TIME",
+                             "limit for one component's tests (default: none)",
+                             "test_suite_timeout_total"},
+    [OPT_MAX_FAILED] = {"max_failed", KIND_LIMITS, "N|SUITE=N",
+                        "test failures allowed, overall or in one suite", "test_suite_max_failed"},
+    [OPT_KNOWN] = {"known", KIND_PATHS, "FILE", "a list of known failures", NULL},
+    [OPT_IGNORE] = {"ignore", KIND_TEXTS, "TEXT", "do not count failures whose name contains this",
+                    "test_suite_ignore_patterns"},
+    [OPT_IGNORE_TIMEOUTS] = {"ignore_timeouts", KIND_SWITCH, NULL,
+                             "do not count tests that timed out", "test_suite_ignore_timeouts"},
+    [OPT_BASELINE] = {"baseline", KIND_PATH, "FILE",
+                      "earlier results; any new failure fails the verdict", NULL},
+    [OPT_INSTALL] = {"install", KIND_SWITCH, NULL,
+                     "install and verify (default); --no-install stops before", NULL},
+    [OPT_INSTALL_ANYWAY] = {"install_anyway", KIND_SWITCH, NULL,
+                            "install after a failed verdict, and still exit with 3", NULL},
+};
+
+enum option_id option_find(const char *name)
+{
+    name = text_replace(text_lower(name), "-", "_");
+    enum option_id id = 0;
+    while (id < OPTION_COUNT && !text_equal(options[id].key, name) &&
+           !(options[id].aliases && strings_have(text_split(options[id].aliases, " "), name)))
+        id++;
+    return id;
+}
+
+struct strings option_keys(void)
+{
+    struct strings keys = {0};
+    for (size_t id = 0; id < OPTION_COUNT; id++)
+        strings_add(&keys, options[id].key);
+    return keys;
+}
+
+const char *option_flag(enum option_id id)
+{
+    return text_format("--%s", text_replace(options[id].key, "_", "-"));
+}
+
+bool option_repeats(enum option_id id)
+{
+    return options[id].kind >= KIND_WORDS;
+}

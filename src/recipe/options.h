@@ -1,0 +1,80 @@
+/* The one table behind recipe keys, flags and their help. */
+#ifndef LLBOOT_RECIPE_OPTIONS_H
+#define LLBOOT_RECIPE_OPTIONS_H
+
+#include "base/text.h"
+
+enum option_id {
+    OPT_PRESET,
+    OPT_LLVM,
+    OPT_SOURCE,
+    OPT_SHA256,
+    OPT_PATCHES,
+    OPT_OFFLINE,
+    OPT_PREFIX,
+    OPT_WORK,
+    OPT_CACHE,
+    OPT_JOBS,
+    OPT_MEMORY,
+    OPT_STAGES,
+    OPT_HOST_CC,
+    OPT_HOST_CXX,
+    OPT_PROJECTS,
+    OPT_RUNTIMES,
+    OPT_TARGETS,
+    OPT_CUDA,
+    OPT_AMDGPU,
+    OPT_CUDA_PATH,
+    OPT_ROCM_PATH,
+    OPT_CMAKE,
+    OPT_BATCH,
+    OPT_PCH,
+    OPT_COMPARE,
+    OPT_TESTS,
+    OPT_TEST_TIMEOUT,
+    OPT_TEST_TIME_LIMIT,
+    OPT_MAX_FAILED,
+    OPT_KNOWN,
+    OPT_IGNORE,
+    OPT_IGNORE_TIMEOUTS,
+    OPT_BASELINE,
+    OPT_INSTALL,
+    OPT_INSTALL_ANYWAY,
+    OPTION_COUNT
+};
+
+enum option_kind {
+    KIND_TEXT,
+    KIND_PATH,    /* made absolute, from the recipe's folder */
+    KIND_PROGRAM, /* a path or URL, or a bare name that stays as it is */
+    KIND_SWITCH,
+    KIND_COUNT,
+    KIND_SIZE,
+    KIND_DURATION,
+    KIND_CHOICE, /* one of the words of `argument` */
+    /* The rest hold several values, and their flags may repeat. */
+    KIND_WORDS, /* split at commas, semicolons and spaces */
+    KIND_TEXTS, /* never split */
+    KIND_PATHS,
+    KIND_LIMITS,    /* N, or SUITE=N */
+    KIND_VARIABLES, /* NAME=VALUE */
+};
+
+struct option {
+    const char *key;
+    enum option_kind kind;
+    const char *argument; /* as --help shows it */
+    const char *help;
+    const char *aliases; /* separated by spaces */
+};
+
+extern const struct option options[OPTION_COUNT];
+
+/* Letter case, and dashes for underscores, do not matter. OPTION_COUNT if there is none. */
+enum option_id option_find(const char *name);
+struct strings option_keys(void);
+/* "--host-cc" */
+const char *option_flag(enum option_id id);
+bool option_repeats(enum option_id id);
+
+#endif

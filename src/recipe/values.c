@@ -1,0 +1,129 @@
+#include "recipe/values.h"
+
+#include "base/units.h"
+#include "os/path.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum { MAX_JOBS = 4096 };
+
+bool value_is_url(const char *text)
+{
+    return fnmatch("[a-z]*://*", text, 0) == 0;
+}
+
+/* Each reader gives the clean form, or NULL after setting what it expected. */
+
+static const char *read_switch(const char *text, const char **expected)
+{
+    *expected = "true or false (yes, no, on and off work too)";
+    if (strings_have(STRINGS("true", "yes", "y", "on", "1"), text_lower(text)))
+        return "true";
+    return strings_have(STRINGS("false", "no", "n", "off", "0"), text_lower(text)) ? "false" : NULL;
+}
+
+static const char *read_version(const char *text, const char **expected)
+{
+    *expected = "a whole release number, such as 19.1.7";
+    const char *number = text_lower(text);
+    static const char *const prefixes[] = {"llvmorg-", "llvm-", "v"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts(number, prefixes[i]))
+            number += strlen(prefixes[i]);
+    const char *rest = number + strspn(number, "0123456789.");
+    bool valid = fnmatch("[1-9]*.[0-9]*.[0-9]*", number, 0) == 0 &&
+                 (!*rest || fnmatch("-rc[0-9]", rest, 0) == 0);
+    return valid ? number : NULL;
+}
+
+static const char *read_checksum(const char *text, const char **expected)
+{
+    *expected = "the 64 hexadecimal digits that sha256sum prints";
+    const char *sum = text_lower(text);
+    return strlen(sum) == 64 && strspn(sum, "0123456789abcdef") == 64 ? sum : NULL;
+}
+
+static const char *read_limit(const char *text, const char **expected)
+{
+    *expected = "a number of failures, 0 or more, or SUITE=NUMBER";
+    const char *equals = strrchr(text, '=');
+    const char *suite =
+        equals ? text_lower(text_trim(text_slice(text, (size_t)(equals - text)))) : "total";
+    long count;
+    bool valid = *suite && text_to_count(text_trim(equals ? equals + 1 : text), &count);
+    return valid ? text_format("%s=%ld", suite, count) : NULL;
+}
+
+static const char *read_one(enum option_id id, struct typed_value typed, const char **expected)
+{
+    const char *text = typed.text;
+    long number;
+    long long bytes;
+    if (id == OPT_LLVM)
+        return read_version(text, expected);
+    if (id == OPT_SHA256)
+        return read_checksum(text, expected);
+    switch (options[id].kind) {
+    case KIND_PATH:
+    case KIND_PATHS:
+    case KIND_PROGRAM: {
+        bool bare = options[id].kind == KIND_PROGRAM && !strchr(text, '/');
+        return bare || (id == OPT_SOURCE && value_is_url(text)) ? text
+                                                                : path_absolute(text, typed.folder);
+    }
+    case KIND_SWITCH:
+        return read_switch(text, expected);
+    case KIND_COUNT:
+        *expected = text_format("a whole number from 1 to %d", MAX_JOBS);
+        return text_to_count(text, &number) && number >= 1 && number <= MAX_JOBS ? text : NULL;
+    case KIND_SIZE:
+        *expected = "a size with a unit, such as 8G or 8 GiB, of 512M or more";
+        return size_parse(text, &bytes) && bytes >= GIB / 2 ? text_format("%lld", bytes) : NULL;
+    case KIND_DURATION:
+        *expected = "a time, such as 300, 90s, 5m or 2h";
+        return duration_parse(text, &number) ? text_format("%ld", number) : NULL;
+    case KIND_CHOICE:
+        *expected = text_format("one of %s", text_replace(options[id].argument, "|", ", "));
+        return strings_have(text_split(options[id].argument, "|"), text_lower(text))
+                   ? text_lower(text)
+                   : NULL;
+    case KIND_LIMITS:
+        return read_limit(text, expected);
+    case KIND_VARIABLES:
+        *expected = "NAME=VALUE";
+        text += text_starts(text, "-D") ? 2 : 0;
+        return fnmatch("[A-Za-z_]*=*", text, 0) == 0 ? text : NULL;
+    default:
+        return text;
+    }
+}
+
+bool value_read(enum option_id id, struct typed_value typed, struct strings *values,
+                struct diag *diag)
+{
+    const struct option *option = &options[id];
+    const char *text = text_trim(text_replace(typed.text, "\u00a0", " "));
+    if (option->kind == KIND_WORDS) {
+        text = text_replace(text_replace(text, "\u2018", "'"), "\u2019", "'");
+        text = text_replace(text_replace(text, "\u201c", "'"), "\u201d", "'");
+        strings_add_all(values, text_split(text, WHITESPACE ",;[]'\""));
+        return true;
+    }
+    if (!*text) {
+        diag_error(diag, typed.place, "%s has an empty value", option->key);
+        return diag_remedy(diag, "give it a value, or leave it out");
+    }
+    struct strings pieces = option->kind == KIND_LIMITS ? text_split(text, ",") : STRINGS(text);
+    LIST_EACH (piece, pieces) {
+        const char *expected = NULL;
+        typed.text = text_trim(*piece);
+        const char *clean = read_one(id, typed, &expected);
+        if (!clean) {
+            diag_error(diag, typed.place, "%s cannot be '%s'", option->key, typed.text);
+            return diag_remedy(diag, "use %s", expected);
+        }
+        strings_add(values, clean);
+    }
+    return true;
+}

@@ -1,0 +1,43 @@
+#include "run/environment.h"
+
+#include "os/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct strings environment_for_steps(json_object *plan)
+{
+    /* The second row is how modules and conda say where the declared libraries are. */
+    static const char *const kept[] = {
+        "PATH",
+        "HOME",
+        "USER",
+        "LOGNAME",
+        "TMPDIR",
+        "CUDA_VISIBLE_DEVICES",
+        "ROCR_VISIBLE_DEVICES",
+        "CMAKE_PREFIX_PATH",
+        "PKG_CONFIG_PATH",
+    };
+    struct strings environment =
+        STRINGS("LC_ALL=C.UTF-8", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1",
+                text_format("CMAKE_BUILD_PARALLEL_LEVEL=%lld", json_int(plan, "jobs")));
+    struct strings names = json_strings(plan, "keep_environment");
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        strings_add_once(&names, kept[i]);
+    LIST_EACH (name, names)
+        if (getenv(*name))
+            strings_add(&environment, text_format("%s=%s", *name, getenv(*name)));
+    return environment;
+}
+
+struct strings environment_dropped(struct strings environment)
+{
+    struct strings dropped = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!strings_have(environment, *variable))
+            strings_add(&dropped, text_slice(*variable, strcspn(*variable, "=")));
+    strings_sort(&dropped);
+    return dropped;
+}

@@ -1,0 +1,13 @@
+/* What to show of a failed step's log. */
+#ifndef LLBOOT_RUN_EXPLAIN_H
+#define LLBOOT_RUN_EXPLAIN_H
+
+#include "base/diag.h"
+
+/* The first real error with a few lines around it, or else the end of the log. */
+const char *explain_excerpt(const char *log);
+
+/* Adds the cause and remedy of the first signature in stages/signatures.yaml that `log` has. */
+void explain_cause(const char *log, struct diag *diag);
+
+#endif

@@ -1,0 +1,34 @@
+/* What a person sees while a build runs: one live line on a terminal, plain lines elsewhere,
+ * and the same in logs/build.log. Steps report in Ninja's form, "[12/345] ...". */
+#ifndef LLBOOT_RUN_PROGRESS_H
+#define LLBOOT_RUN_PROGRESS_H
+
+#include "base/diag.h"
+
+#define PROGRESS_FILE "progress.json"
+
+/* For llboot's own steps: prints lines that the runner shows as well as logs. */
+void progress_show(const char *text);
+
+struct progress {
+    const char *work;
+    FILE *log;
+    bool terminal, line_open;
+
+    const char *step;
+    size_t number, steps;
+    long done, total;
+    double started, counting_since, last_line, last_stored;
+};
+
+struct progress progress_open(const char *work, size_t steps);
+void progress_close(struct progress *progress);
+
+void progress_say(struct progress *progress, const char *format, ...) PRINTF_LIKE(2, 3);
+void progress_begin(struct progress *progress, const char *step, size_t number, const char *reason);
+
+/* For struct observer. */
+void progress_line(void *context, const char *line);
+void progress_tick(void *context);
+
+#endif

@@ -1,0 +1,148 @@
+#include "run/runner.h"
+
+#include "admit/admit.h"
+#include "base/units.h"
+#include "os/file.h"
+#include "run/environment.h"
+#include "run/explain.h"
+#include "run/inputs.h"
+#include "run/progress.h"
+#include "run/supervise.h"
+#include "run/workdir.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+struct runner {
+    json_object *plan;
+    const char *work;
+    struct journal journal;
+    struct progress progress;
+    struct diag *diag;
+};
+
+static bool is_own_step(json_object *step)
+{
+    struct strings argv = json_strings(step, "argv");
+    return argv.count > 1 && text_equal(argv.items[1], "step");
+}
+
+static enum exit_code report_failure(struct runner *runner, json_object *step,
+                                     const struct outcome *outcome)
+{
+    const char *id = json_text(step, "id"), *path = workdir_log(runner->work, id);
+    /* llboot's own steps have said what is wrong, and their exit codes are llboot's. */
+    if (is_own_step(step) && outcome->status <= EXIT_CHECK_FAILED) {
+        progress_say(&runner->progress, "llboot: %s did not pass; its log is %s", id, path);
+        return outcome->status;
+    }
+    const char *log = file_read(path, NULL);
+    progress_say(&runner->progress, "%s", explain_excerpt(log ? log : ""));
+    progress_say(&runner->progress, "llboot: error: %s failed; its full log is %s", id, path);
+    explain_cause(log ? log : "", runner->diag);
+    return EXIT_JOB_FAILED;
+}
+
+static enum exit_code run_step(struct runner *runner, json_object *step, json_object *inputs)
+{
+    const char *id = json_text(step, "id"), *path = workdir_log(runner->work, id);
+    struct command command = {.argv = json_strings(step, "argv"), .folder = runner->work};
+    if (!json_flag(step, "online")) {
+        command.environment = environment_for_steps(runner->plan);
+        command.clean_environment = true;
+    }
+    if (!journal_start(&runner->journal, id, inputs, runner->diag))
+        return EXIT_JOB_FAILED;
+    rename(path, text_format("%s.previous", path));
+    int log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (log < 0) {
+        diag_errno(runner->diag, "write", path);
+        return EXIT_JOB_FAILED;
+    }
+    dprintf(log, "-- command: %s\n", shell_command(command.argv));
+    if (command.clean_environment)
+        dprintf(log, "-- environment: %s\n-- dropped from it: %s\n",
+                shell_command(command.environment),
+                strings_join(environment_dropped(command.environment), " "));
+    struct outcome outcome = supervise(
+        command, log, &(struct observer){&runner->progress, progress_line, progress_tick});
+    close(log);
+
+    /* A step that was asked to stop may exit with 0 before it has done its work. */
+    const char *state = supervise_stop_signal() ? "stopped" : outcome.status ? "failed" : "done";
+    bool recorded = journal_end(&runner->journal, id, state, &outcome, runner->diag);
+    if (text_equal(state, "failed"))
+        return report_failure(runner, step, &outcome);
+    if (outcome.seconds >= 10 && text_equal(state, "done"))
+        progress_say(&runner->progress, "%s took %s", id, duration_text(outcome.seconds));
+    return recorded ? EXIT_OK : EXIT_JOB_FAILED;
+}
+
+static bool needs_are_met(struct runner *runner, json_object *step)
+{
+    struct strings needs = json_strings(step, "needs");
+    LIST_EACH (need, needs) {
+        JSON_EACH (other, json_get(runner->plan, "steps")) {
+            if (!text_equal(json_text(other, "id"), *need) || json_flag(other, "always"))
+                continue;
+            const char *reason = step_reason_to_run(other, step_inputs(other), &runner->journal);
+            if (reason) {
+                diag_error(runner->diag, NULL, "%s needs %s, which is not finished%s%s",
+                           json_text(step, "id"), *need, *reason ? ": " : "", reason);
+                return diag_remedy(runner->diag,
+                                   "run `llboot build --until %s` first, with the same recipe",
+                                   *need);
+            }
+            if (!needs_are_met(runner, other))
+                return false;
+        }
+    }
+    return true;
+}
+
+static enum exit_code run_steps(struct runner *runner, const struct run_request *request)
+{
+    enum exit_code result = EXIT_OK;
+    JSON_EACH (step, json_get(runner->plan, "steps")) {
+        const char *id = json_text(step, "id");
+        bool chosen = strings_have(request->only, id);
+        if (request->only.count && !chosen)
+            continue;
+        if (chosen && !needs_are_met(runner, step))
+            return EXIT_BAD_INPUT;
+        json_object *inputs = step_inputs(step);
+        const char *reason = step_reason_to_run(step, inputs, &runner->journal);
+        if (reason || (chosen && !request->only_if_needed)) {
+            progress_begin(&runner->progress, id, step_index + 1, reason ? reason : "");
+            enum exit_code code = run_step(runner, step, inputs);
+            if (code == EXIT_CHECK_FAILED && json_flag(step, "go_on"))
+                result = code;
+            else if (code != EXIT_OK)
+                return code;
+        }
+        if (supervise_stop_signal() || text_equal(id, request->until))
+            return result;
+    }
+    return result;
+}
+
+enum exit_code run_plan(json_object *plan, const struct run_request *request, struct diag *diag)
+{
+    struct runner runner = {.plan = plan, .work = json_text(plan, "work"), .diag = diag};
+    if (!journal_read(&runner.journal, runner.work, diag))
+        return EXIT_BAD_INPUT;
+    runner.progress = progress_open(runner.work, json_count(json_get(plan, "steps")));
+    supervise_catch_signals();
+    enum exit_code code = run_steps(&runner, request);
+    int stopped_by = supervise_stop_signal();
+    if (stopped_by)
+        progress_say(&runner.progress, "llboot: stopped; the same command goes on from here");
+    progress_close(&runner.progress);
+    admit_forget(runner.work);
+    if (stopped_by) {
+        signal(stopped_by, SIG_DFL);
+        raise(stopped_by);
+    }
+    return code;
+}

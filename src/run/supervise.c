@@ -1,0 +1,112 @@
+#include "run/supervise.h"
+
+#include "os/family.h"
+#include "os/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { GRACE_SECONDS = 10, POLL_MILLISECONDS = 250, LONGEST_LINE = 4096 };
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number)
+{
+    stop_signal = number;
+}
+
+void supervise_catch_signals(void)
+{
+    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(stopping); i++) {
+        struct sigaction old, action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+        sigaction(stopping[i], NULL, &old);
+        if (stopping[i] != SIGHUP || old.sa_handler != SIG_IGN) /* nohup is obeyed */
+            sigaction(stopping[i], &action, NULL);
+    }
+    signal(SIGPIPE, SIG_IGN); /* a closed terminal or pipe does not end a build */
+    family_adopt_orphans();
+}
+
+int supervise_stop_signal(void)
+{
+    return stop_signal;
+}
+
+struct reader {
+    int pipe, log;
+    const struct observer *observer;
+    char line[LONGEST_LINE];
+    size_t length;
+};
+
+/* False at the end of the output. */
+static bool read_some(struct reader *reader)
+{
+    char block[1 << 14];
+    ssize_t length = TEMP_FAILURE_RETRY(read(reader->pipe, block, sizeof block));
+    if (length <= 0)
+        return false;
+    file_write_all(reader->log, block, (size_t)length);
+    for (ssize_t i = 0; i < length; i++) {
+        if (block[i] == '\n') {
+            reader->line[reader->length] = '\0';
+            reader->observer->line(reader->observer->context, text_strip_escapes(reader->line));
+            reader->length = 0;
+        } else if (reader->length < LONGEST_LINE - 1) {
+            reader->line[reader->length++] = block[i];
+        }
+    }
+    return true;
+}
+
+static bool has_ended(pid_t child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+struct outcome supervise(struct command command, int log, const struct observer *observer)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return process_wait(-1, 0);
+    command.own_group = true;
+    double started = clock_seconds(), ticked = 0, asked_to_stop = 0;
+    pid_t child = process_start(&command, ends[1]);
+    close(ends[1]);
+
+    struct reader reader = {.pipe = ends[0], .log = log, .observer = observer};
+    long long peak = 0;
+    while (child > 0) {
+        /* The child's end, not the pipe's: a test may leave a daemon that keeps the pipe open. */
+        bool ended = has_ended(child);
+        struct pollfd output = {.fd = reader.pipe, .events = POLLIN};
+        if (poll(&output, 1, ended ? 0 : POLL_MILLISECONDS) > 0 ? !read_some(&reader) : ended)
+            break;
+        double now = clock_seconds();
+        if (stop_signal && !asked_to_stop) {
+            asked_to_stop = now;
+            kill(-child, SIGTERM);
+        } else if (asked_to_stop && now - asked_to_stop > GRACE_SECONDS) {
+            kill(-child, SIGKILL);
+        }
+        if (now - ticked >= 1) {
+            ticked = now;
+            long long resident = family_memory();
+            peak = MAX(peak, resident);
+            observer->tick(observer->context);
+        }
+    }
+    close(reader.pipe);
+    struct outcome outcome = process_wait(child, started);
+    outcome.peak_memory = MAX(outcome.peak_memory, peak);
+    family_end();
+    return outcome;
+}

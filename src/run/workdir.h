@@ -1,0 +1,26 @@
+/* A work directory: its mark, its lock, and what every step expects to find in it. */
+#ifndef LLBOOT_RUN_WORKDIR_H
+#define LLBOOT_RUN_WORKDIR_H
+
+#include "base/diag.h"
+#include "base/json.h"
+
+/* Whether llboot made this folder. */
+bool workdir_is_ours(const char *work);
+
+/* Creates the folder if need be, and locks it until this process and its children have ended.
+ * Refuses a folder with someone else's files, and one that another llboot holds. */
+enum exit_code workdir_claim(const char *work, struct diag *diag);
+/* "process N on HOST", or NULL if nobody holds it. */
+const char *workdir_holder(const char *work);
+
+/* Stores the plan, this program as the launcher, and the CMake hook. */
+bool workdir_equip(json_object *plan, struct diag *diag);
+json_object *workdir_plan(const char *work, struct diag *diag);
+
+const char *workdir_log(const char *work, const char *step);
+
+/* The step stageN.prepare: an empty CMake cache, and the .cfg files that pin the host's GCC. */
+enum exit_code step_prepare(json_object *plan, json_object *with, struct diag *diag);
+
+#endif
