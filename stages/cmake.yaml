@@ -97,6 +97,7 @@
   set:
     CMAKE_INSTALL_PREFIX: ${prefix}
     LLVM_INCLUDE_TESTS: ON
+    LLVM_LIT_ARGS: -v
 
 - when: final monorepo
   set:
@@ -120,7 +121,7 @@
 
 - when: no-monorepo
   set:
-    LLVM_BINARY_DIR: ${llvm_root}
+    LLBOOT_INSTALLED_LLVM: ${llvm_root}
     LLVM_DEFAULT_TARGET_TRIPLE: ${triple}
     LLVM_ENABLE_PER_TARGET_RUNTIME_DIR: ON
 

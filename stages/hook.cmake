@@ -26,3 +26,15 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-DLLBOOT_COMPILER=${llboot_iden
 if(LLBOOT_PCH)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-DLLBOOT_PCH>")
 endif()
+
+# The runtimes' build takes an installed LLVM for a build tree, and would write headers and
+# libraries into it. This stand-in finds the same LLVM, and has them written here.
+if(LLBOOT_INSTALLED_LLVM)
+  set(LLVM_BINARY_DIR "${CMAKE_BINARY_DIR}")
+  file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/lib/cmake/llvm/LLVMConfig.cmake" @ONLY CONTENT [[
+include("${LLBOOT_INSTALLED_LLVM}/lib/cmake/llvm/LLVMConfig.cmake")
+set(LLVM_BINARY_DIR "${CMAKE_BINARY_DIR}")
+set(LLVM_LIBRARY_DIR "${CMAKE_BINARY_DIR}/lib")
+set(LLVM_DEFAULT_EXTERNAL_LIT "${CMAKE_BINARY_DIR}/bin/llvm-lit")
+]])
+endif()

@@ -67,6 +67,13 @@ void diag_suggest(struct diag *diag, const char *typed, struct strings known)
         diag_add_remedy(diag, "use one of: %s", strings_join(known, ", "));
 }
 
+void diag_append(struct diag *diag, const struct diag *more)
+{
+    LIST_EACH (message, more->messages)
+        *LIST_ADD(diag->messages) = *message;
+    diag->failed |= more->failed;
+}
+
 void diag_print(struct diag *diag, FILE *stream)
 {
     static const char *const labels[] = {"note", "warning", "error"};

@@ -50,6 +50,8 @@ void diag_add_errno(struct diag *diag, const char *verb, const char *path);
 /* Sets the remedy to the nearest of `known`, or to the whole list when none is near. */
 void diag_suggest(struct diag *diag, const char *typed, struct strings known);
 
+void diag_append(struct diag *diag, const struct diag *more);
+
 /* Prints the messages that were not printed before. */
 void diag_print(struct diag *diag, FILE *stream);
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wordexp.h>
 
 struct unit {
     const char *spellings;
@@ -80,6 +81,18 @@ char *shell_command(struct strings argv)
     LIST_EACH (argument, argv)
         strings_add(&words, shell_word(*argument));
     return strings_join(words, " ");
+}
+
+struct strings shell_split(const char *command)
+{
+    struct strings argv = {0};
+    wordexp_t words;
+    if (command && wordexp(command, &words, WRDE_NOCMD) == 0) {
+        for (size_t i = 0; i < words.we_wordc; i++)
+            strings_add(&argv, text_copy(words.we_wordv[i]));
+        wordfree(&words);
+    }
+    return argv;
 }
 
 const char *plural(size_t count)

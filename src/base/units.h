@@ -18,6 +18,8 @@ char *duration_text(double seconds);
 /* Quoted for a POSIX shell, where that is needed. */
 char *shell_word(const char *word);
 char *shell_command(struct strings argv);
+/* The words of a simple command, as a shell would split it; none if it is not that simple. */
+struct strings shell_split(const char *command);
 
 /* "s" unless `count` is 1. */
 const char *plural(size_t count);

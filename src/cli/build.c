@@ -1,25 +1,23 @@
-/* The commands that run steps. */
+/* The commands that run a plan. */
 #include "cli/commands.h"
 
-#include "os/path.h"
+#include "cli/load.h"
+#include "doctor/doctor.h"
 #include "plan/plan.h"
+#include "report/plan.h"
 #include "run/runner.h"
 #include "run/workdir.h"
 
-#define DEFAULT_RECIPE "llboot.yaml"
-
-bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag)
+static bool check_step_name(json_object *plan, const char *flag, const char *id, struct diag *diag)
 {
-    const char *path = json_text(arguments->own, "recipe");
-    if (!path && path_exists(DEFAULT_RECIPE))
-        path = DEFAULT_RECIPE;
-    struct recipe file = {0}, *recipe = NEW(struct recipe);
-    if ((path && !recipe_read_file(&file, path, diag)) ||
-        !recipe_combine(recipe, &file, &arguments->flags, diag))
-        return false;
-    struct host *host = NEW(struct host);
-    *host = host_probe(recipe);
-    return config_resolve(config, recipe, host, diag);
+    if (!id || plan_step(plan, id))
+        return true;
+    struct strings ids = {0};
+    JSON_EACH (step, json_get(plan, "steps"))
+        strings_add(&ids, json_text(step, "id"));
+    diag_error(diag, flag, "this plan has no step '%s'", id);
+    diag_suggest(diag, id, ids);
+    return false;
 }
 
 static enum exit_code run_in_workdir(json_object *plan, const struct run_request *request,
@@ -35,9 +33,38 @@ static enum exit_code run_in_workdir(json_object *plan, const struct run_request
 enum exit_code command_build(const struct arguments *arguments, struct diag *diag)
 {
     struct config config;
-    json_object *plan = load_config(arguments, &config, diag) ? plan_make(&config, diag) : NULL;
+    struct run_request request = {json_text(arguments->own, "only"),
+                                  json_text(arguments->own, "until")};
+    json_object *plan = load_format(arguments, STRINGS("only", "until"), diag)
+                            ? load_plan(arguments, &config, diag)
+                            : NULL;
+    if (!plan || !check_step_name(plan, "--only", request.only, diag) ||
+        !check_step_name(plan, "--until", request.until, diag))
+        return EXIT_BAD_INPUT;
+    doctor_examine(&config, plan, diag);
+    if (diag->failed)
+        return EXIT_CHECK_FAILED;
+
+    fputs(plan_headline(plan), stderr);
+    enum exit_code code = run_in_workdir(plan, &request, diag);
+    if (code == EXIT_OK && !request.only && !request.until) {
+        if (plan_step(plan, "install"))
+            printf("LLVM %s is installed and verified in %s\n", config.llvm, config.prefix);
+        else
+            printf("LLVM %s is built in %s, and not installed\n", config.llvm,
+                   stage_folder(&config, config.stages));
+    }
+    return code;
+}
+
+enum exit_code command_fetch(const struct arguments *arguments, struct diag *diag)
+{
+    struct config config;
+    json_object *plan = load_plan(arguments, &config, diag);
     if (!plan)
         return EXIT_BAD_INPUT;
-    struct run_request request = {.until = json_text(arguments->own, "until")};
-    return run_in_workdir(plan, &request, diag);
+    enum exit_code code = run_in_workdir(plan, &(struct run_request){.until = "patch"}, diag);
+    if (code == EXIT_OK)
+        puts(config.tree);
+    return code;
 }

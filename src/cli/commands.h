@@ -3,13 +3,15 @@
 #define LLBOOT_CLI_COMMANDS_H
 
 #include "cli/arguments.h"
-#include "plan/config.h"
 
 typedef enum exit_code command_function(const struct arguments *arguments, struct diag *diag);
 
-command_function command_build, command_fetch, command_plan, command_step;
-
-/* From the flags and the recipe file. */
-bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag);
+command_function command_build, command_fetch;                  /* build.c */
+command_function command_plan, command_doctor, command_gpus;    /* preview.c */
+command_function command_status, command_report, command_clean; /* workdir.c */
+command_function command_judge, command_diff;                   /* judge.c */
+command_function command_test;                                  /* test.c */
+command_function command_verify;                                /* verify.c */
+command_function command_step;                                  /* step.c */
 
 #endif

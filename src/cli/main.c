@@ -6,12 +6,59 @@
 #include <locale.h>
 #include <stdint.h>
 
+#define JSON_FLAG                                                                                  \
+    {                                                                                              \
+        "json", NULL, "print JSON"                                                                 \
+    }
+#define MARKDOWN_FLAG                                                                              \
+    {                                                                                              \
+        "markdown", NULL, "print Markdown"                                                         \
+    }
+#define VERDICT_FLAGS                                                                              \
+    JSON_FLAG, MARKDOWN_FLAG, {"junit", NULL, "print JUnit XML"},                                  \
+    {                                                                                              \
+        "details", NULL, "show each failure's output, and the command that repeats it"             \
+    }
+#define POLICY_KEYS "max_failed known ignore ignore_timeouts baseline"
+
 static const struct subcommand commands[] = {
     {"build", "", "Fetch, bootstrap, test, install and verify. Run again, it resumes.",
      command_build, .takes_recipe = true,
      .flags = {{"only", "STEP", "run just this step"}, {"until", "STEP", "stop after this step"}}},
-    {"step", "ID", "Run one step of a stored plan, as `build` does.", command_step, 1, 1,
-     .recipe_keys = "work"},
+    {"plan", "", "Show what `build` would do. Nothing is downloaded or written.", command_plan,
+     .takes_recipe = true,
+     .flags = {JSON_FLAG, {"script", NULL, "print the same work as a shell script"}}},
+    {"fetch", "", "Only get the source, so that `build --offline` needs no network.", command_fetch,
+     .takes_recipe = true},
+    {"doctor", "", "Check that this machine can do the recipe.", command_doctor,
+     .takes_recipe = true, .flags = {JSON_FLAG}},
+    {"gpus", "", "Show which GPUs were found, how a list is read, and what LLVM serves.",
+     command_gpus, .takes_recipe = true, .flags = {JSON_FLAG}},
+    {"test", "[COMPONENT...]", "Run lit suites in a built work directory, and judge them.",
+     command_test, 0, SIZE_MAX, .takes_recipe = true,
+     .flags = {{"filter", "REGEX", "only tests whose name matches; the results are not stored"},
+               {"rerun-failed", NULL, "only the tests that failed last time"},
+               VERDICT_FLAGS}},
+    {"judge", "[FILE...]",
+     "Judge lit's JSON, JUnit XML or logs from any build; - is standard input.", command_judge, 0,
+     SIZE_MAX, .recipe_keys = POLICY_KEYS " llvm",
+     .flags = {{"expect", "SUITES", "suites that must be there, or the results are incomplete"},
+               {"accept", "FILE", "add the failures to this list of known ones; - prints it"},
+               VERDICT_FLAGS}},
+    {"diff", "OLD NEW", "List new failures, fixes and vanished tests between two results.",
+     command_diff, 2, 2, .flags = {JSON_FLAG, MARKDOWN_FLAG}},
+    {"verify", "PREFIX", "Prove that an installed toolchain works.", command_verify, 1, 1,
+     .flags = {JSON_FLAG}},
+    {"status", "[WORK|PREFIX]", "Show where a build stands, or how an install was made.",
+     command_status, 0, 1, .takes_recipe = true, .flags = {JSON_FLAG}},
+    {"report", "[WORK]", "Show what a build did: time, memory, disk and the checks.",
+     command_report, 0, 1, .takes_recipe = true, .flags = {JSON_FLAG, MARKDOWN_FLAG}},
+    {"clean", "", "Remove a work directory. Downloads and the install stay.", command_clean,
+     .takes_recipe = true,
+     .flags = {{"headers", NULL, "remove only the precompiled headers; no finished work is lost"}}},
+    {"step", "ID", "Run one step of a stored plan; `build` and `plan --script` call this.",
+     command_step, 1, 1, .recipe_keys = "work",
+     .flags = {{"plan", "FILE", "for the ID setup: the plan to store; - is standard input"}}},
 };
 
 static void print_overview(FILE *stream)

@@ -1,6 +1,10 @@
 /* `llboot step`: the steps of a plan that are not CMake or Ninja. */
 #include "cli/commands.h"
 
+#include "compare/compare.h"
+#include "install/install.h"
+#include "lit/steps.h"
+#include "os/store.h"
 #include "pch/survey.h"
 #include "plan/plan.h"
 #include "run/progress.h"
@@ -9,7 +13,6 @@
 #include "source/patch.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 
 static const struct {
     const char *id;
@@ -19,22 +22,27 @@ static const struct {
     {"patch", step_patch},
     {"stage?.prepare", step_prepare},
     {"stage?.headers", step_headers},
+    {"compare", step_compare},
+    {"test.*", step_test},
+    {"verdict", step_verdict},
+    {"install", step_install},
+    {"verify", step_verify},
 };
 
-static void show_messages(struct diag *diag)
+static enum exit_code set_up(const char *path, struct diag *diag)
 {
-    char *text = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    diag_print(diag, stream);
-    fclose(stream);
-    progress_show(text);
-    free(text);
+    json_object *plan = store_read(text_equal(path, "-") ? "/dev/stdin" : path, "plan", diag);
+    if (!plan)
+        return EXIT_BAD_INPUT;
+    enum exit_code code = workdir_claim(json_text(plan, "work"), diag);
+    return code != EXIT_OK || workdir_equip(plan, diag) ? code : EXIT_JOB_FAILED;
 }
 
 enum exit_code command_step(const struct arguments *arguments, struct diag *diag)
 {
     const char *id = arguments->operands.items[0], *work = recipe_text(&arguments->flags, OPT_WORK);
+    if (text_equal(id, "setup") && json_text(arguments->own, "plan"))
+        return set_up(json_text(arguments->own, "plan"), diag);
     json_object *plan = workdir_plan(work ? work : ".", diag);
     if (!plan)
         return EXIT_BAD_INPUT;
@@ -43,7 +51,7 @@ enum exit_code command_step(const struct arguments *arguments, struct diag *diag
         if (fnmatch(steps[i].id, id, 0) == 0) {
             setvbuf(stdout, NULL, _IOLBF, 0);
             enum exit_code code = steps[i].run(plan, json_get(step, "with"), diag);
-            show_messages(diag);
+            progress_show_messages(diag);
             return code;
         }
     }

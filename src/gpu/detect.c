@@ -55,3 +55,12 @@ struct gpu_source gpu_from_machine(enum vendor vendor)
     return names.count ? (struct gpu_source){names, KFD_NODES}
                        : ask(STRINGS("rocm_agent_enumerator"));
 }
+
+struct strings gpu_names_in(enum vendor vendor, struct gpu_source source)
+{
+    struct strings names = {0};
+    struct diag ignored = {0};
+    LIST_EACH (word, source.words)
+        gpu_read_name(vendor, *word, source.place, &names, &ignored);
+    return names;
+}

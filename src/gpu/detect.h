@@ -12,6 +12,9 @@ struct gpu_source {
 struct gpu_source gpu_from_environment(enum vendor vendor);
 struct gpu_source gpu_from_machine(enum vendor vendor);
 
+/* The clean names of those words that are GPUs. */
+struct strings gpu_names_in(enum vendor vendor, struct gpu_source source);
+
 /* From the kernel's topology of AMD devices below `nodes`. */
 struct strings gpu_read_kfd(const char *nodes);
 

@@ -4,8 +4,9 @@
 #include <string.h>
 
 const struct vendor_names vendors[VENDOR_COUNT] = {
-    [VENDOR_NVIDIA] = {"NVIDIA", "cuda", "NVPTX", "cuda", "nvptx", "sm_"},
-    [VENDOR_AMD] = {"AMD", "amdgpu", "AMDGPU", "amdgpu", "amdgpu", "gfx"},
+    [VENDOR_NVIDIA] = {"NVIDIA", "cuda", "NVPTX", "cuda", "nvptx", "sm_", "CUDA",
+                       "/usr/local/cuda"},
+    [VENDOR_AMD] = {"AMD", "amdgpu", "AMDGPU", "amdgpu", "amdgpu", "gfx", "ROCm", "/opt/rocm"},
 };
 
 static bool matches(const char *pattern, const char *text)

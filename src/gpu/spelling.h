@@ -8,6 +8,7 @@ enum vendor { VENDOR_NVIDIA, VENDOR_AMD, VENDOR_COUNT };
 
 struct vendor_names {
     const char *maker, *key, *backend, *plugin, *json, *prefix;
+    const char *toolkit, *default_toolkit; /* where clang looks if none is named */
 };
 extern const struct vendor_names vendors[VENDOR_COUNT];
 

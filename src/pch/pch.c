@@ -35,8 +35,8 @@ const char *pch_sets_path(const char *stage, const char *family)
     return text_format("%s/" PCH_FOLDER "/%s.json", stage, family);
 }
 
-struct strings pch_make_command(const struct invocation *invocation, const char *header,
-                                const char *output, const char *depfile)
+static struct strings make_command(const struct invocation *invocation, const char *header,
+                                   const char *output, const char *depfile)
 {
     struct invocation maker = *invocation;
     maker.flags = STRINGS("-fpch-instantiate-templates", "-x", "c++-header");
@@ -68,21 +68,20 @@ static const char *stem_for(const struct invocation *invocation, struct headers 
     return path_absolute(digest_short(key.data), PCH_FOLDER);
 }
 
-static bool make(struct job *job, const char *stem, struct headers roots, long long expected_memory)
+bool pch_make(struct job *job, const char *header, const char *stem, long long expected_memory)
 {
-    const char *header = text_format("%s.h", stem), *precompiled = text_format("%s.pch", stem);
+    const char *precompiled = text_format("%s.pch", stem);
     const char *failed = text_format("%s.failed", stem);
     if (path_exists(precompiled))
         return true;
     int lock = open(text_format("%s.lock", stem), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     flock(lock, LOCK_EX);
     struct diag ignored = {0}; /* the compile itself reports a full disk */
-    if (!path_exists(precompiled) && !path_exists(failed) &&
-        file_write(header, header_text(roots), &ignored)) {
+    if (!path_exists(precompiled) && !path_exists(failed)) {
         const char *partial = text_format("%s.%d.partial", stem, getpid());
-        struct outcome outcome = job_run(
-            job, pch_make_command(&job->invocation, header, partial, text_format("%s.d", stem)),
-            expected_memory);
+        struct outcome outcome =
+            job_run(job, make_command(&job->invocation, header, partial, text_format("%s.d", stem)),
+                    expected_memory);
         job->header_seconds += outcome.cpu_seconds;
         if (outcome.status == 0)
             rename(partial, precompiled);
@@ -130,7 +129,10 @@ const char *pch_obtain(struct job *job, struct strings members, long long expect
         if (!roots.count || headers_order_matters(search, contents, all))
             continue;
         const char *stem = stem_for(invocation, contents);
-        if (make(job, stem, roots, expected_memory))
+        const char *header = text_format("%s.h", stem);
+        struct diag ignored = {0};
+        if (file_write(header, header_text(roots), &ignored) &&
+            pch_make(job, header, stem, expected_memory))
             return stem;
     }
     return NULL;

@@ -20,8 +20,8 @@ const char *pch_obtain(struct job *job, struct strings members, long long expect
 /* After a failed compile: drops it if the compiler found it out of date. */
 void pch_note_failure(const char *stem, const char *output);
 
-struct strings pch_make_command(const struct invocation *invocation, const char *header,
-                                const char *output, const char *depfile);
+/* Makes STEM.pch from `header`, unless it is there or another process is making it. */
+bool pch_make(struct job *job, const char *header, const char *stem, long long expected_memory);
 struct strings pch_use_flags(const char *precompiled);
 
 #endif

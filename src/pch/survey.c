@@ -1,13 +1,12 @@
 #include "pch/survey.h"
 
+#include "base/units.h"
 #include "compile/batch.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/store.h"
 #include "pch/choose.h"
 #include "pch/pch.h"
-
-#include <wordexp.h>
 
 /* Bytes of code to assume for headers that cannot be measured. */
 enum { LIBRARY_HEADER_COST = 30000, GENERATED_COST = 60000 };
@@ -24,18 +23,6 @@ struct survey {
     LIST_OF(struct family) families;
     LIST_OF(long long) costs;
 };
-
-static struct strings split_command(const char *command)
-{
-    struct strings argv = {0};
-    wordexp_t words;
-    if (command && wordexp(command, &words, WRDE_NOCMD) == 0) {
-        for (size_t i = 0; i < words.we_wordc; i++)
-            strings_add(&argv, text_copy(words.we_wordv[i]));
-        wordfree(&words);
-    }
-    return argv;
-}
 
 static long long cost_of(const struct header *header)
 {
@@ -122,7 +109,7 @@ enum exit_code step_headers(json_object *plan, json_object *with, struct diag *d
     }
     struct survey survey = {0};
     JSON_EACH (entry, commands) {
-        struct strings argv = split_command(json_text(entry, "command"));
+        struct strings argv = shell_split(json_text(entry, "command"));
         struct invocation invocation = argv.count ? invocation_parse(argv) : (struct invocation){0};
         if (invocation.source && pch_applies(&invocation))
             add_compile(&survey, &invocation);

@@ -38,6 +38,8 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
 /* The version, the machine and the components. */
 struct facts config_facts(const struct config *config);
 bool config_has(const struct config *config, const char *component);
+/* As the recipe or else the environment spells it; with no place if neither has one. */
+struct gpu_source config_gpu_list(const struct config *config, enum vendor vendor);
 /* The architectures that get an OpenMP device runtime. */
 struct strings config_device_architectures(const struct config *config);
 

@@ -36,12 +36,16 @@ static void add_present_gpus(struct config *config, enum vendor vendor, struct d
         add_gpu(config, vendor, *word, present->place, false, diag);
 }
 
-static void resolve_gpus(struct config *config, enum vendor vendor, struct diag *diag)
+struct gpu_source config_gpu_list(const struct config *config, enum vendor vendor)
 {
     struct gpu_source list = {recipe_list(config->recipe, option_of(vendor)),
                               recipe_place(config->recipe, option_of(vendor))};
-    if (!list.place)
-        list = config->host->listed_gpus[vendor];
+    return list.place ? list : config->host->listed_gpus[vendor];
+}
+
+static void resolve_gpus(struct config *config, enum vendor vendor, struct diag *diag)
+{
+    struct gpu_source list = config_gpu_list(config, vendor);
     if (!list.place)
         list.words = STRINGS("auto");
     LIST_EACH (typed, list.words) {
@@ -82,7 +86,9 @@ static bool resolve_host(struct config *config, struct diag *diag)
     LIST_EACH (row, node_get(data_yaml(TARGETS), "hosts")->children) {
         if (facts_hold(&facts, node_words(row, "when"))) {
             config->backend = node_text(row, "backend");
-            config->triple = node_text(row, "triple");
+            config->triple = config->monorepo || !config->host->clang_triple
+                                 ? node_text(row, "triple")
+                                 : config->host->clang_triple;
             return true;
         }
     }

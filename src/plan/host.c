@@ -65,8 +65,10 @@ static void probe_compilers(const struct recipe *recipe, struct host *host)
     host->cxx = find_tool(cxx ? cxx : partner_of(host->cc.path, true), version_flag);
     if (!host->cc.version || !host->cxx.version)
         return;
-    if (host->is_clang)
+    if (host->is_clang) {
         host->clang_root = path_parent(path_parent(path_real(host->cc.path)));
+        host->clang_triple = process_ask(STRINGS(host->cc.path, "-dumpmachine"));
+    }
     host->gcc_folder = folder_of_library(host->cxx.path, "crtbegin.o", false);
     const char *libraries = folder_of_library(host->cxx.path, "libstdc++.so", true);
     if (libraries && !text_starts(libraries, "/usr/lib") && !text_starts(libraries, "/lib"))
@@ -94,6 +96,23 @@ static void probe_python(struct host *host)
     }
 }
 
+static bool needs_library_path(const struct host *host)
+{
+    const struct strings probes[] = {
+        STRINGS(host->cxx.path, "-x", "c++", "-c", "/dev/null", "-o", "/dev/null"),
+        STRINGS("ld", "--version"),
+        STRINGS(host->cmake.path, "--version"),
+        STRINGS(host->ninja.path, "--version"),
+        STRINGS(host->python.path, "-E", "-c", "import json, hashlib"),
+    };
+    for (size_t i = 0; variable("LD_LIBRARY_PATH") && i < COUNT_OF(probes); i++)
+        if (process_capture(
+                &(struct command){.argv = probes[i], .environment = STRINGS("LD_LIBRARY_PATH=")})
+                .status)
+            return true;
+    return false;
+}
+
 struct host host_probe(const struct recipe *recipe)
 {
     struct utsname system;
@@ -111,6 +130,7 @@ struct host host_probe(const struct recipe *recipe)
     };
     probe_compilers(recipe, &host);
     probe_python(&host);
+    host.needs_library_path = needs_library_path(&host);
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         host.listed_gpus[vendor] = gpu_from_environment(vendor);
         host.present_gpus[vendor] = gpu_from_machine(vendor);

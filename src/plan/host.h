@@ -19,11 +19,13 @@ struct host {
 
     struct tool cc, cxx;
     bool is_clang;
+    const char *clang_triple;
     const char *clang_root;    /* the folder above the real clang's bin/ */
     const char *gcc_folder;    /* PREFIX/lib/gcc/TRIPLE/VERSION */
     const char *gcc_libraries; /* where its libstdc++ is, unless the loader looks there anyway */
     struct tool cmake, ninja, python;
     bool has_psutil;
+    bool needs_library_path; /* one of these tools does not start without LD_LIBRARY_PATH */
 
     struct gpu_source listed_gpus[VENDOR_COUNT], present_gpus[VENDOR_COUNT];
     const char *toolkits[VENDOR_COUNT]; /* CUDA and ROCm, from the environment; may be NULL */

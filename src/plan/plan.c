@@ -11,6 +11,11 @@ json_object *plan_step(json_object *plan, const char *id)
     return NULL;
 }
 
+const char *plan_test_results(json_object *plan, const char *component)
+{
+    return text_format("%s/tests/%s.json", json_text(plan, "work"), component);
+}
+
 json_object *plan_add_step(json_object *plan, const char *id, struct strings needs,
                            struct strings argv)
 {
@@ -104,6 +109,7 @@ static const char *add_stage_steps(json_object *plan, const struct config *confi
     const char *id = text_format("%s.build", name);
     step = plan_add_step(plan, id, STRINGS(last), build);
     json_put_int(step, "tuning", 1);
+    json_put_bool(step, "dry_run", true);
     if (strings_have(stage->projects, "clang"))
         json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "bin/clang")));
     return id;
@@ -128,6 +134,11 @@ static json_object *describe(const struct config *config)
         json_put_strings(gpus, vendors[vendor].json, config->gpus[vendor]);
     json_put_strings(plan, "components", config->components);
     json_put_strings(plan, "tests", config->tests);
+    struct strings kept = {0};
+    strings_add_all(&kept, recipe_list(config->recipe, OPT_KEEP_ENV));
+    if (config->host->needs_library_path)
+        strings_add_once(&kept, "LD_LIBRARY_PATH");
+    json_put_strings(plan, "keep_environment", kept);
     json_put_object(plan, "max_failed");
     json_put_array(plan, "stages");
     json_put_array(plan, "steps");

@@ -8,7 +8,8 @@
  *   tuning   how many words at the end of argv are no input, such as the job count
  *   watch    files and folders whose content is an input
  *   outputs  it runs again if one is missing
- *   always   it is cheap, and runs every time
+ *   dry_run  with -n it lists its work, from which the time left is estimated
+ *   go_on    if it says no (exit 3), the build goes on, and ends with 3
  *   online   it keeps the user's environment, for proxies and certificates */
 #ifndef LLBOOT_PLAN_PLAN_H
 #define LLBOOT_PLAN_PLAN_H
@@ -21,6 +22,9 @@ json_object *plan_make(const struct config *config, struct diag *diag);
 
 /* NULL if the plan has no such step. */
 json_object *plan_step(json_object *plan, const char *id);
+
+/* Where the step test.COMPONENT leaves its results. */
+const char *plan_test_results(json_object *plan, const char *component);
 
 /* For the files that make a plan: adds a step, which llboot itself runs if `argv` is empty. */
 json_object *plan_add_step(json_object *plan, const char *id, struct strings needs,

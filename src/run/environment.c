@@ -8,7 +8,7 @@
 
 struct strings environment_for_steps(json_object *plan)
 {
-    /* The second row is how modules and conda say where the declared libraries are. */
+    /* The last two are how modules and conda say where the declared libraries are. */
     static const char *const kept[] = {
         "PATH",
         "HOME",
@@ -17,6 +17,7 @@ struct strings environment_for_steps(json_object *plan)
         "TMPDIR",
         "CUDA_VISIBLE_DEVICES",
         "ROCR_VISIBLE_DEVICES",
+        "LLBOOT_SLICE_TESTS",
         "CMAKE_PREFIX_PATH",
         "PKG_CONFIG_PATH",
     };

@@ -56,7 +56,7 @@ const char *step_reason_to_run(json_object *step, json_object *inputs,
                                const struct journal *journal)
 {
     struct step_history history = journal_history(journal, json_text(step, "id"));
-    if (!history.state || json_flag(step, "always"))
+    if (!history.state)
         return "";
     struct strings changed = changed_inputs(history.inputs, inputs);
     if (changed.count)

@@ -1,10 +1,12 @@
 #include "run/progress.h"
 
+#include "base/data.h"
 #include "base/units.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "os/store.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -20,6 +22,22 @@ void progress_show(const char *text)
     char *cursor = text_copy(text);
     for (const char *line; (line = text_next_line(&cursor));)
         printf(PROGRESS_SHOW "%s\n", line);
+}
+
+void progress_show_messages(struct diag *diag)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    diag_print(diag, stream);
+    fclose(stream);
+    progress_show(text);
+    free(text);
+}
+
+void progress_count(size_t done, size_t total)
+{
+    printf("[%zu/%zu]\n", done, total);
 }
 
 struct progress progress_open(const char *work, size_t steps)
@@ -73,10 +91,27 @@ void progress_begin(struct progress *progress, const char *step, size_t number, 
 {
     progress->step = step;
     progress->number = number;
-    progress->done = progress->total = 0;
+    progress->done = progress->total = progress->expected_total = 0;
+    progress->cost_done = progress->cost_total = 0;
     progress->started = progress->last_line = clock_seconds();
     progress_say(progress, "[%zu/%zu] %s%s%s", number, progress->steps, step,
                  *reason ? ", again because " : "", reason);
+}
+
+static double cost_of(const char *line)
+{
+    LIST_EACH (entry, data_yaml("stages/costs.yaml")->children)
+        if (fnmatch(entry->key, line, 0) == 0)
+            return strtod(entry->text, NULL);
+    return 0;
+}
+
+void progress_expect(struct progress *progress, char *listing)
+{
+    for (const char *line; (line = text_next_line(&listing));) {
+        progress->expected_total += *line == '[';
+        progress->cost_total += *line == '[' ? cost_of(line) : 0;
+    }
 }
 
 void progress_line(void *context, const char *line)
@@ -93,6 +128,7 @@ void progress_line(void *context, const char *line)
         return;
     if (!progress->total || done < progress->done) /* a nested build counts from one again */
         progress->counting_since = progress->total ? clock_seconds() : progress->started;
+    progress->cost_done += cost_of(line);
     progress->done = done;
     progress->total = total;
 }
@@ -107,8 +143,14 @@ static char *describe(const struct progress *progress, double now)
     mem_free(elapsed);
     double counted = now - progress->counting_since;
     if (progress->done && progress->done < progress->total && counted > GUESS_AFTER_SECONDS) {
-        char *left = duration_text(counted * (double)(progress->total - progress->done) /
-                                   (double)progress->done);
+        /* Ninja's total shrinks a little when a generated file turns out unchanged. */
+        bool weighed = progress->counting_since == progress->started &&
+                       progress->total <= progress->expected_total &&
+                       progress->total >= progress->expected_total / 2 &&
+                       progress->cost_done < progress->cost_total;
+        double share = weighed ? progress->cost_done / progress->cost_total
+                               : (double)progress->done / (double)progress->total;
+        char *left = duration_text(counted / share - counted);
         buffer_format(&text, ", about %s left", left);
         mem_free(left);
     }

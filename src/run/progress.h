@@ -9,6 +9,8 @@
 
 /* For llboot's own steps: prints lines that the runner shows as well as logs. */
 void progress_show(const char *text);
+void progress_show_messages(struct diag *diag);
+void progress_count(size_t done, size_t total);
 
 struct progress {
     const char *work;
@@ -18,6 +20,8 @@ struct progress {
     const char *step;
     size_t number, steps;
     long done, total;
+    long expected_total; /* what the dry run listed */
+    double cost_done, cost_total;
     double started, counting_since, last_line, last_stored;
 };
 
@@ -26,6 +30,9 @@ void progress_close(struct progress *progress);
 
 void progress_say(struct progress *progress, const char *format, ...) PRINTF_LIKE(2, 3);
 void progress_begin(struct progress *progress, const char *step, size_t number, const char *reason);
+
+/* Takes the output of a dry run, to weigh the work by stages/costs.yaml and not by its count. */
+void progress_expect(struct progress *progress, char *listing);
 
 /* For struct observer. */
 void progress_line(void *context, const char *line);

@@ -11,7 +11,6 @@
 #include "run/workdir.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <unistd.h>
 
 struct runner {
@@ -65,6 +64,12 @@ static enum exit_code run_step(struct runner *runner, json_object *step, json_ob
         dprintf(log, "-- environment: %s\n-- dropped from it: %s\n",
                 shell_command(command.environment),
                 strings_join(environment_dropped(command.environment), " "));
+    if (json_flag(step, "dry_run")) {
+        struct command dry = command;
+        dry.argv = json_strings(step, "argv");
+        strings_add(&dry.argv, "-n");
+        progress_expect(&runner->progress, process_capture(&dry).output);
+    }
     struct outcome outcome = supervise(
         command, log, &(struct observer){&runner->progress, progress_line, progress_tick});
     close(log);
@@ -84,7 +89,7 @@ static bool needs_are_met(struct runner *runner, json_object *step)
     struct strings needs = json_strings(step, "needs");
     LIST_EACH (need, needs) {
         JSON_EACH (other, json_get(runner->plan, "steps")) {
-            if (!text_equal(json_text(other, "id"), *need) || json_flag(other, "always"))
+            if (!text_equal(json_text(other, "id"), *need))
                 continue;
             const char *reason = step_reason_to_run(other, step_inputs(other), &runner->journal);
             if (reason) {
@@ -106,14 +111,14 @@ static enum exit_code run_steps(struct runner *runner, const struct run_request 
     enum exit_code result = EXIT_OK;
     JSON_EACH (step, json_get(runner->plan, "steps")) {
         const char *id = json_text(step, "id");
-        bool chosen = strings_have(request->only, id);
-        if (request->only.count && !chosen)
+        bool chosen = text_equal(request->only, id);
+        if (request->only && !chosen)
             continue;
         if (chosen && !needs_are_met(runner, step))
             return EXIT_BAD_INPUT;
         json_object *inputs = step_inputs(step);
         const char *reason = step_reason_to_run(step, inputs, &runner->journal);
-        if (reason || (chosen && !request->only_if_needed)) {
+        if (reason || chosen) {
             progress_begin(&runner->progress, id, step_index + 1, reason ? reason : "");
             enum exit_code code = run_step(runner, step, inputs);
             if (code == EXIT_CHECK_FAILED && json_flag(step, "go_on"))
@@ -140,9 +145,7 @@ enum exit_code run_plan(json_object *plan, const struct run_request *request, st
         progress_say(&runner.progress, "llboot: stopped; the same command goes on from here");
     progress_close(&runner.progress);
     admit_forget(runner.work);
-    if (stopped_by) {
-        signal(stopped_by, SIG_DFL);
-        raise(stopped_by);
-    }
+    if (stopped_by)
+        supervise_die_of_signal();
     return code;
 }

@@ -5,10 +5,10 @@
 #include "base/diag.h"
 #include "base/json.h"
 
+/* Either may be NULL. */
 struct run_request {
-    struct strings only; /* run just these, finished or not */
-    bool only_if_needed; /* but leave out those of them that are finished */
-    const char *until;   /* stop after this one */
+    const char *only;  /* run just this step, finished or not */
+    const char *until; /* stop after this one */
 };
 
 /* The work directory must be claimed and equipped. After a signal, dies of it. */

@@ -39,6 +39,12 @@ int supervise_stop_signal(void)
     return stop_signal;
 }
 
+void supervise_die_of_signal(void)
+{
+    signal(stop_signal, SIG_DFL);
+    raise(stop_signal);
+}
+
 struct reader {
     int pipe, log;
     const struct observer *observer;

@@ -14,6 +14,8 @@ struct observer {
 void supervise_catch_signals(void);
 /* The signal that asked llboot to stop, or 0. */
 int supervise_stop_signal(void);
+/* Ends by that signal, so that a shell or make sees why. */
+void supervise_die_of_signal(void);
 
 /* The outcome's peak_memory is the largest sum that was seen over all its processes. */
 struct outcome supervise(struct command command, int log, const struct observer *observer);

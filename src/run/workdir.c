@@ -6,6 +6,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/store.h"
+#include "pch/pch.h"
 #include "plan/plan.h"
 
 #include <errno.h>
@@ -128,6 +129,29 @@ json_object *workdir_plan(const char *work, struct diag *diag)
     diag_error(diag, NULL, "no build has started in %s", work);
     diag_remedy(diag, "run `llboot build`, or name the work directory with --work");
     return NULL;
+}
+
+bool workdir_clean(const char *work, bool only_headers, long long *freed, struct diag *diag)
+{
+    /* The journal goes first and the mark last, so that a clean which is cut short is safe. */
+    static const char everything[] =
+        "{journal.jsonl,stage[1-3],source,compare,tests,batches,logs,bin,"
+        "{plan,launcher,progress,compare,results,verify}.json{,.*.tmp}," LOCK_FILE "}";
+    struct strings paths =
+        path_glob(work, only_headers ? "stage[1-3]/" PCH_FOLDER "/*.pch" : everything);
+    *freed = 0;
+    LIST_EACH (path, paths) {
+        *freed += folder_disk_usage(*path);
+        if (!tree_remove(*path, diag))
+            return false;
+    }
+    struct strings left = folder_names(work);
+    if (!only_headers && left.count)
+        diag_note(diag, NULL, "%s is kept, since llboot did not make %s", work,
+                  strings_join(left, ", "));
+    else if (!only_headers)
+        rmdir(work);
+    return true;
 }
 
 const char *workdir_log(const char *work, const char *step)

@@ -18,6 +18,9 @@ const char *workdir_holder(const char *work);
 bool workdir_equip(json_object *plan, struct diag *diag);
 json_object *workdir_plan(const char *work, struct diag *diag);
 
+/* Removes what llboot put in a claimed work directory, and then the folder if that empties it. */
+bool workdir_clean(const char *work, bool only_headers, long long *freed, struct diag *diag);
+
 const char *workdir_log(const char *work, const char *step);
 
 /* The step stageN.prepare: an empty CMake cache, and the .cfg files that pin the host's GCC. */

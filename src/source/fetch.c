@@ -76,8 +76,7 @@ static bool find_archive(json_object *plan, const char *downloads, json_object *
             if (download(downloads, origin, archive, &attempts))
                 return true;
 
-    LIST_EACH (message, attempts.messages)
-        *LIST_ADD(diag->messages) = *message;
+    diag_append(diag, &attempts);
     diag_error(diag, NULL, "the source of LLVM %s is not in %s, and %s",
                json_text(plan, "llvm_version"), downloads,
                json_flag(plan, "offline") ? "--offline forbids a download" : "no download worked");

@@ -1,0 +1,154 @@
+/* The commands on lit results from any build. */
+#include "cli/commands.h"
+
+#include "cli/judging.h"
+#include "cli/load.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "report/table.h"
+#include "report/verdict.h"
+#include "results/diff.h"
+#include "results/policy.h"
+#include "results/read.h"
+
+#include <string.h>
+#include <unistd.h>
+
+const char *judging_format(const struct arguments *arguments, struct diag *diag)
+{
+    return load_format(arguments, STRINGS("json", "junit", "markdown"), diag);
+}
+
+enum exit_code judging_print(const struct arguments *arguments, const struct verdict *verdict,
+                             const struct results *results, struct diag *diag)
+{
+    const char *format = judging_format(arguments, diag);
+    if (text_equal(format, "json")) {
+        fputs(json_pretty(verdict_json(verdict)), stdout);
+    } else if (text_equal(format, "markdown")) {
+        fputs(verdict_markdown(verdict), stdout);
+    } else if (!text_equal(format, "junit")) {
+        fputs(verdict_text(verdict, json_flag(arguments->own, "details")), stdout);
+    } else if (!verdict_write_junit(verdict, results, STDOUT_FILENO)) {
+        diag_errno(diag, "write to", "standard output");
+        return EXIT_JOB_FAILED;
+    }
+    return verdict->word == VERDICT_PASS ? EXIT_OK : EXIT_CHECK_FAILED;
+}
+
+/* Entries that the file has stay as they are, with their reasons. */
+static enum exit_code accept_failures(const char *path, const struct results *results,
+                                      struct policy *policy, struct diag *diag)
+{
+    struct buffer text = {0}, line = {0};
+    bool to_file = !text_equal(path, "-");
+    if (to_file && path_exists(path)) {
+        struct input input;
+        if (!known_read_file(&policy->known, path, diag) || !input_open(&input, path, diag))
+            return EXIT_BAD_INPUT;
+        for (bool ended; input_line(&input, &line, &ended);)
+            buffer_format(&text, "%s\n", line.data);
+        input_close(&input);
+    }
+    struct verdict verdict = judge(results, policy);
+    if (verdict.word == VERDICT_INCOMPLETE) {
+        diag_error(diag, NULL, "these results are incomplete, so nothing is accepted: %s",
+                   verdict.reasons.items[0]);
+        return EXIT_CHECK_FAILED;
+    }
+    buffer_add(&text, text.length ? "" : KNOWN_HEADER "1\n");
+    size_t added = 0;
+    LIST_EACH (failure, verdict.failures) {
+        if (failure->excuse || text_equal(failure->test.name, UNNAMED_TEST))
+            continue;
+        buffer_add(&text, known_line(failure->test.name,
+                                     text_format("%s on %s: %s", lit_codes[failure->test.code].code,
+                                                 policy->today, failure->cause)));
+        added++;
+    }
+    if (!to_file)
+        fputs(text.data, stdout);
+    else if (!file_write(path, text.data, diag))
+        return EXIT_JOB_FAILED;
+    else
+        printf("added %zu to %s; replace each reason with the real cause\n", added, path);
+    return EXIT_OK;
+}
+
+enum exit_code command_judge(const struct arguments *arguments, struct diag *diag)
+{
+    struct strings files = arguments->operands.count ? arguments->operands : STRINGS("-");
+    if (!arguments->operands.count && isatty(STDIN_FILENO)) {
+        diag_error(diag, NULL, "`llboot judge` needs lit's results, as files or on standard input");
+        return EXIT_BAD_INPUT;
+    }
+    json_object *description = json_new();
+    policy_describe(description, &arguments->flags);
+    struct policy policy;
+    struct results results = {0};
+    bool ok = judging_format(arguments, diag) && policy_load(&policy, description, diag);
+    LIST_EACH (path, files)
+        ok = ok && results_read_file(&results, *path, diag);
+    if (!ok)
+        return EXIT_BAD_INPUT;
+
+    const char *expected = json_text(arguments->own, "expect"),
+               *version = recipe_text(&arguments->flags, OPT_LLVM);
+    policy.expected_suites = text_split(expected ? expected : "", ",");
+    policy.facts = results.facts;
+    policy.facts.llvm = version ? version : results.facts.llvm;
+    if (!policy.facts.words.count && policy.known.count)
+        policy.facts.words = known_facts_here();
+    if (json_text(arguments->own, "accept"))
+        return accept_failures(json_text(arguments->own, "accept"), &results, &policy, diag);
+    struct verdict verdict = judge(&results, &policy);
+    return judging_print(arguments, &verdict, &results, diag);
+}
+
+static void print_names(const char *title, struct strings names, bool markdown)
+{
+    if (names.count)
+        printf(markdown ? "### %s (%zu)\n\n" : "%s (%zu):\n", title, names.count);
+    LIST_EACH (name, names)
+        printf("%s %s\n%s", markdown ? "-" : " ", markdown ? markdown_text(*name) : *name,
+               name[1] ? "" : "\n");
+}
+
+enum exit_code command_diff(const struct arguments *arguments, struct diag *diag)
+{
+    struct results old = {0}, new = {0};
+    const char *format = judging_format(arguments, diag);
+    if (!format || !results_read_file(&old, arguments->operands.items[0], diag) ||
+        !results_read_file(&new, arguments->operands.items[1], diag))
+        return EXIT_BAD_INPUT;
+    struct difference difference = results_diff(&old, &new);
+    if (old.gaps.count)
+        diag_warning(diag, NULL, "the old results are incomplete, so old failures may look new: %s",
+                     old.gaps.items[0]);
+    if (new.gaps.count)
+        diag_error(diag, NULL, "the new results are incomplete, so failures may be missing: %s",
+                   new.gaps.items[0]);
+    if (difference.partial)
+        diag_note(diag, NULL,
+                  "a log does not name the tests that passed, so those that vanished cannot all be "
+                  "told; lit's -o file names them");
+
+    if (text_equal(format, "json")) {
+        json_object *result = json_new();
+        json_put_strings(result, "new_failures", difference.new_failures);
+        json_put_strings(result, "fixed", difference.fixed);
+        json_put_strings(result, "vanished", difference.vanished);
+        json_put_strings(result, "unsupported", difference.unsupported);
+        json_put_strings(result, "incomplete", new.gaps);
+        fputs(json_pretty(result), stdout);
+    } else {
+        print_names("New failures", difference.new_failures, *format);
+        print_names("Fixed", difference.fixed, *format);
+        print_names("Vanished", difference.vanished, *format);
+        print_names("Became unsupported", difference.unsupported, *format);
+        printf("%zu new failures, %zu fixed, %zu vanished, %zu became unsupported\n",
+               difference.new_failures.count, difference.fixed.count, difference.vanished.count,
+               difference.unsupported.count);
+    }
+    return difference.new_failures.count || new.gaps.count ? EXIT_CHECK_FAILED : EXIT_OK;
+}

@@ -1,0 +1,61 @@
+#include "cli/load.h"
+
+#include "os/path.h"
+#include "plan/plan.h"
+#include "run/workdir.h"
+
+#define DEFAULT_RECIPE "llboot.yaml"
+
+bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag)
+{
+    const char *path = json_text(arguments->own, "recipe");
+    if (!path && path_exists(DEFAULT_RECIPE))
+        path = DEFAULT_RECIPE;
+    struct recipe file = {0}, *recipe = NEW(struct recipe);
+    if ((path && !recipe_read_file(&file, path, diag)) ||
+        !recipe_combine(recipe, &file, &arguments->flags, diag))
+        return false;
+    struct host *host = NEW(struct host);
+    *host = host_probe(recipe);
+    return config_resolve(config, recipe, host, diag);
+}
+
+json_object *load_plan(const struct arguments *arguments, struct config *config, struct diag *diag)
+{
+    return load_config(arguments, config, diag) ? plan_make(config, diag) : NULL;
+}
+
+const char *load_work(const struct arguments *arguments, struct diag *diag)
+{
+    if (recipe_text(&arguments->flags, OPT_WORK))
+        return recipe_text(&arguments->flags, OPT_WORK);
+    /* What is wrong with the rest of the recipe matters only to a build. */
+    struct config config = {0};
+    struct diag found = {0};
+    load_config(arguments, &config, &found);
+    if (!config.work)
+        diag_append(diag, &found);
+    return config.work;
+}
+
+json_object *load_stored_plan(const struct arguments *arguments, struct diag *diag)
+{
+    const char *work = load_work(arguments, diag);
+    return work ? workdir_plan(work, diag) : NULL;
+}
+
+const char *load_format(const struct arguments *arguments, struct strings formats,
+                        struct diag *diag)
+{
+    const char *chosen = "";
+    LIST_EACH (format, formats) {
+        if (!json_get(arguments->own, *format))
+            continue;
+        if (*chosen) {
+            diag_error(diag, NULL, "--%s and --%s exclude each other", chosen, *format);
+            return NULL;
+        }
+        chosen = *format;
+    }
+    return chosen;
+}

@@ -1,0 +1,21 @@
+/* From a command's flags, and the recipe file, to what it works on. */
+#ifndef LLBOOT_CLI_LOAD_H
+#define LLBOOT_CLI_LOAD_H
+
+#include "cli/arguments.h"
+#include "plan/config.h"
+
+/* A new plan; NULL on bad input. */
+json_object *load_plan(const struct arguments *arguments, struct config *config, struct diag *diag);
+bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag);
+
+/* The work directory that --work names, or else the one that the recipe leads to. */
+const char *load_work(const struct arguments *arguments, struct diag *diag);
+/* The plan of the last build in that work directory. */
+json_object *load_stored_plan(const struct arguments *arguments, struct diag *diag);
+
+/* The one that is set, of flags that exclude each other; "" if none is; NULL if several are. */
+const char *load_format(const struct arguments *arguments, struct strings formats,
+                        struct diag *diag);
+
+#endif

@@ -1,0 +1,103 @@
+/* The commands on a work directory that exists. */
+#include "cli/commands.h"
+
+#include "base/units.h"
+#include "cli/load.h"
+#include "install/manifest.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "report/build.h"
+#include "report/table.h"
+#include "run/workdir.h"
+
+static void print_install(json_object *manifest, bool as_json)
+{
+    json_object_object_del(manifest, "files");
+    if (as_json) {
+        fputs(json_pretty(manifest), stdout);
+        return;
+    }
+    json_object *compare = json_get(manifest, "compare"), *tests = json_get(manifest, "tests"),
+                *source = json_get(manifest, "source");
+    struct strings gpus = json_strings(manifest, "device_architectures");
+    struct table table = {.align = "ll"};
+    TABLE_ROW(table, "LLVM",
+              text_format("%s: %s", json_text(manifest, "llvm_version"),
+                          strings_join(json_strings(manifest, "components"), ", ")));
+    TABLE_ROW(table, "source",
+              json_text(source, "sha256")
+                  ? text_format("%s, SHA-256 %s", json_text(source, "archive"),
+                                json_text(source, "sha256"))
+                  : json_text(source, "folder"));
+    TABLE_ROW(table, "built",
+              text_format("from %s %s; stages %zu, batch %s, pch %s",
+                          json_text(manifest, "host_cc"), json_text(manifest, "host_version"),
+                          json_count(json_get(manifest, "stages")), json_text(manifest, "batch"),
+                          json_flag(manifest, "pch") ? "on" : "off"));
+    TABLE_ROW(table, "GPU offload", gpus.count ? strings_join(gpus, ", ") : "none");
+    TABLE_ROW(table, "compare",
+              compare ? text_format("%lld of %lld objects identical", json_int(compare, "compared"),
+                                    json_int(compare, "objects"))
+                      : "not run");
+    TABLE_ROW(table, "tests",
+              tests
+                  ? text_format("%s: %lld of %lld failed%s", json_text(tests, "verdict"),
+                                json_int(tests, "failed"), json_int(tests, "total"),
+                                json_flag(manifest, "installed_anyway") ? "; installed anyway" : "")
+                  : "not run");
+    struct buffer text = {0};
+    table_render(&table, false, &text);
+    fputs(text.data, stdout);
+}
+
+static enum exit_code show_build(const struct arguments *arguments, bool with_findings,
+                                 struct diag *diag)
+{
+    const char *format = load_format(arguments, STRINGS("json", "markdown"), diag);
+    if (!format)
+        return EXIT_BAD_INPUT;
+    json_object *plan = arguments->operands.count
+                            ? workdir_plan(path_absolute(arguments->operands.items[0], NULL), diag)
+                            : load_stored_plan(arguments, diag);
+    json_object *status = plan ? build_status(plan, diag) : NULL;
+    if (!status)
+        return EXIT_BAD_INPUT;
+    if (with_findings)
+        build_add_findings(status, plan);
+    fputs(text_equal(format, "json") ? json_pretty(status) : build_text(status, *format), stdout);
+    return EXIT_OK;
+}
+
+enum exit_code command_status(const struct arguments *arguments, struct diag *diag)
+{
+    json_object *manifest =
+        arguments->operands.count ? manifest_read(arguments->operands.items[0]) : NULL;
+    if (!manifest)
+        return show_build(arguments, false, diag);
+    print_install(manifest, json_flag(arguments->own, "json"));
+    return EXIT_OK;
+}
+
+enum exit_code command_report(const struct arguments *arguments, struct diag *diag)
+{
+    return show_build(arguments, true, diag);
+}
+
+enum exit_code command_clean(const struct arguments *arguments, struct diag *diag)
+{
+    const char *work = load_work(arguments, diag);
+    if (!work)
+        return EXIT_BAD_INPUT;
+    if (!folder_names(work).count) {
+        printf("%s holds nothing to remove\n", work);
+        return EXIT_OK;
+    }
+    enum exit_code code = workdir_claim(work, diag);
+    if (code != EXIT_OK)
+        return code;
+    long long freed;
+    if (!workdir_clean(work, json_flag(arguments->own, "headers"), &freed, diag))
+        return EXIT_JOB_FAILED;
+    printf("freed %s in %s\n", size_text(freed), work);
+    return EXIT_OK;
+}

@@ -1,0 +1,217 @@
+#include "compare/compare.h"
+
+#include "base/digest.h"
+#include "base/map.h"
+#include "base/units.h"
+#include "compare/replay.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/store.h"
+#include "pch/pch.h"
+#include "run/progress.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+enum { SAMPLE_OBJECTS = 64, PLAIN_FILES = 3, NAMES_SHOWN = 20 };
+
+struct comparison {
+    struct replay replay;
+    const char *compiler_digest;
+    struct strings objects; /* relative to the stage */
+    struct strings different;
+};
+
+/* From Ninja, and not from the disk, which may hold objects of projects since dropped. */
+static struct strings shipped_objects(const char *ninja)
+{
+    struct strings objects = {0};
+    char *cursor = process_ask(STRINGS(ninja, "-t", "commands", "all"));
+    for (const char *line; (line = text_next_line(&cursor));) {
+        struct strings argv = strstr(line, LAUNCHER_NAME) && strstr(line, " -c ")
+                                  ? shell_split(line)
+                                  : (struct strings){0};
+        struct invocation invocation = argv.count ? invocation_parse(argv) : (struct invocation){0};
+        if (invocation.source)
+            strings_add(&objects, invocation.object);
+    }
+    strings_sort(&objects);
+    return objects;
+}
+
+struct strings compare_sample(struct strings objects, size_t count)
+{
+    /* Each key sorts by a digest first, and ends in the object's name. */
+    struct strings shuffled = {0}, ranked = {0}, sample = {0};
+    LIST_EACH (object, objects)
+        strings_add(&shuffled, text_format("%s %s", digest_short(*object), *object));
+    strings_sort(&shuffled);
+    struct map taken = {0};
+    LIST_EACH (key, shuffled) {
+        const char *object = strchr(*key, ' ') + 1, *end = strstr(object, ".dir/");
+        const char *library = end ? text_slice(object, (size_t)(end - object)) : "";
+        size_t *rank = map_get(taken, library);
+        if (!rank)
+            map_put(&taken, library, rank = NEW(size_t));
+        strings_add(&ranked, text_format("%08zu%s %s", (*rank)++, digest_short(library), object));
+    }
+    strings_sort(&ranked);
+    for (size_t i = 0; i < MIN(count, ranked.count); i++)
+        strings_add(&sample, strchr(ranked.items[i], ' ') + 1);
+    return sample;
+}
+
+static bool same_files(const char *a, const char *b)
+{
+    const char *digest = digest_file(a);
+    return digest && text_equal(digest, digest_file(b));
+}
+
+/* It says that this compiler made this object, so a comparison that is killed goes on. */
+static const char *receipt_for(const struct comparison *comparison, const char *object)
+{
+    const char *digest = digest_file(object);
+    const char *facts =
+        text_format("%s %s %s", comparison->compiler_digest, object, digest ? digest : "missing");
+    return text_format("%s/same/%s", comparison->replay.scratch, digest_short(facts));
+}
+
+static json_object *record_of(const char *object, struct diag *diag)
+{
+    return store_read(text_format("%s" RECORD_SUFFIX, object), "compile", diag);
+}
+
+static bool compare_object(const struct comparison *comparison, const char *object,
+                           struct diag *diag)
+{
+    const char *receipt = receipt_for(comparison, object),
+               *output = path_join(comparison->replay.scratch, object);
+    if (path_exists(receipt))
+        return true;
+    json_object *record = record_of(object, diag);
+    if (!record || !folder_make(path_parent(output), diag) ||
+        !replay_object(&comparison->replay, record, output, diag))
+        return false;
+    return !same_files(object, output) ||
+           (file_write(receipt, "", diag) && tree_remove(output, diag));
+}
+
+static _Noreturn void work_through(const struct comparison *comparison, size_t first, size_t stride)
+{
+    struct diag diag = {0};
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    for (size_t i = first; i < comparison->objects.count &&
+                           compare_object(comparison, comparison->objects.items[i], &diag);
+         i += stride)
+        if (first == 0)
+            progress_count(i + 1, comparison->objects.count);
+    progress_show_messages(&diag);
+    fflush(stdout);
+    _exit(diag.failed ? EXIT_JOB_FAILED : EXIT_OK);
+}
+
+static bool compare_objects(struct comparison *comparison)
+{
+    size_t workers =
+        MIN((size_t)MAX(1, comparison->replay.settings.budget.jobs), comparison->objects.count);
+    LIST_OF(pid_t) children = {0};
+    fflush(NULL);
+    for (size_t i = 0; i < workers; i++) {
+        pid_t child = fork();
+        if (child == 0)
+            work_through(comparison, i, workers);
+        *LIST_ADD(children) = child;
+    }
+    bool ok = true;
+    LIST_EACH (child, children)
+        ok &= process_wait(*child, 0).status == 0;
+    LIST_EACH (object, comparison->objects)
+        if (!path_exists(receipt_for(comparison, *object)))
+            strings_add(&comparison->different, *object);
+    return ok;
+}
+
+/* Batches, precompiled headers or bitcode could hide a fault; and no object shows lld's. */
+static bool compare_plainly(struct comparison *comparison, struct diag *diag)
+{
+    const struct replay *replay = &comparison->replay;
+    const char *second = path_join(replay->scratch, "by-stage2"),
+               *third = path_join(replay->scratch, "by-stage3");
+    for (size_t i = 0; i < MIN(PLAIN_FILES, comparison->objects.count); i++) {
+        json_object *record = record_of(comparison->objects.items[i], diag);
+        if (!record || !replay_plainly(replay, record, replay->previous, second, diag) ||
+            !replay_plainly(replay, record, replay->stage, third, diag))
+            return false;
+        if (!same_files(second, third))
+            strings_add_once(&comparison->different, comparison->objects.items[i]);
+    }
+    if (!path_exists("bin/ld.lld"))
+        return true;
+    if (!replay_link(replay, replay->previous, second, diag) ||
+        !replay_link(replay, replay->stage, third, diag))
+        return false;
+    if (!same_files(second, third))
+        strings_add(&comparison->different, "a program linked by each stage's lld");
+    return true;
+}
+
+static enum exit_code conclude(const struct comparison *comparison, size_t total, const char *path,
+                               struct diag *diag)
+{
+    struct strings different = comparison->different;
+    json_object *stored = store_new("compare");
+    json_put_int(stored, "compared", (long long)comparison->objects.count);
+    json_put_int(stored, "objects", (long long)total);
+    json_put_strings(stored, "different", different);
+    if (!store_write(path, stored, diag))
+        return EXIT_JOB_FAILED;
+    const char *extent =
+        text_format("%zu of %zu objects compared", comparison->objects.count, total);
+    if (comparison->objects.count && !different.count) {
+        progress_show(text_format("compare: %s, all identical", extent));
+        return EXIT_OK;
+    }
+    if (!different.count) {
+        diag_error(diag, NULL, "%s, which proves nothing", extent);
+        diag_remedy(diag, "do not replace CMake's compiler launcher, or use --compare none");
+        return EXIT_CHECK_FAILED;
+    }
+    different.count = MIN(different.count, NAMES_SHOWN);
+    diag_error(diag, NULL,
+               "stages 2 and 3 differ: %s, and these are not the same (%zu in all):\n  %s", extent,
+               comparison->different.count, strings_join(different, "\n  "));
+    diag_remedy(diag,
+                "one of the two compilers is miscompiled. Stage 2's objects are in %s, and stage "
+                "3's in %s; try --batch none --pch off, or another host compiler",
+                comparison->replay.stage, comparison->replay.scratch);
+    return EXIT_CHECK_FAILED;
+}
+
+enum exit_code step_compare(json_object *plan, json_object *with, struct diag *diag)
+{
+    const char *work = json_text(plan, "work"), *previous = json_text(with, "previous"),
+               *stage = json_text(with, "folder");
+    const char *path = path_join(work, COMPARE_FILE), *scratch = path_join(work, "compare"),
+               *headers = path_join(scratch, PCH_FOLDER);
+    const char *resources =
+        process_ask(STRINGS(path_join(previous, "bin/clang"), "-print-resource-dir"));
+    struct comparison comparison = {
+        .replay = {launcher_settings_read(work), previous, stage, scratch,
+                   STRINGS("-resource-dir", resources, "-fdiscard-value-names")},
+        .compiler_digest = digest_file(path_join(stage, "bin/clang")),
+    };
+    if (!resources || !comparison.compiler_digest || chdir(stage) != 0) {
+        diag_error(diag, NULL, "the clang of stage 2 or 3 is missing, or does not start");
+        return EXIT_JOB_FAILED;
+    }
+    struct strings objects = shipped_objects(json_text(with, "ninja"));
+    comparison.objects = compare_sample(
+        objects, text_equal(json_text(with, "scope"), "all") ? objects.count : SAMPLE_OBJECTS);
+    bool ok = tree_remove(path, diag) && tree_remove(headers, diag) && folder_make(headers, diag) &&
+              compare_objects(&comparison) && compare_plainly(&comparison, diag);
+    return tree_remove(headers, diag) && ok ? conclude(&comparison, objects.count, path, diag)
+                                            : EXIT_JOB_FAILED;
+}

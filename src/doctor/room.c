@@ -1,0 +1,130 @@
+/* Disk, memory, and the folders that a build writes to. */
+#include "doctor/doctor.h"
+
+#include "base/data.h"
+#include "base/units.h"
+#include "install/manifest.h"
+#include "os/path.h"
+#include "plan/plan.h"
+
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#define SOURCE_FILES 200000ULL
+
+static long long estimate(const char *part, size_t column)
+{
+    struct strings sizes =
+        node_words(node_get(data_yaml("stages/requirements.yaml"), "disk"), part);
+    long long bytes = 0;
+    return column < sizes.count && size_parse(sizes.items[column], &bytes) ? bytes : 0;
+}
+
+/* A part that is already begun is not counted, so that a resumed build is not refused. */
+static long long work_estimate(const struct config *config)
+{
+    long long bytes = path_exists(config->tree) ? 0 : estimate("source", 0);
+    for (int number = 1; number < config->stages; number++)
+        bytes += path_exists(stage_folder(config, number)) ? 0 : estimate("throwaway", 0);
+    if (!path_exists(stage_folder(config, config->stages)))
+        LIST_EACH (component, config->components)
+            bytes += estimate(*component, 0);
+    return bytes;
+}
+
+static void examine_folder(struct doctor *doctor, const char *name, const char *flag,
+                           const char *folder, long long needed, unsigned long long files)
+{
+    const char *existing = path_existing_part(folder),
+               *remedy = text_format("free some room, or give %s another folder", flag);
+    struct statfs system;
+    if (!path_is_folder(existing) || access(existing, W_OK | X_OK) != 0 ||
+        statfs(existing, &system) != 0) {
+        doctor_problem(
+            doctor, SEVERITY_ERROR, name,
+            text_format("the %s needs %s to be a folder that you may write to", name, existing),
+            text_format("change its permissions, or give %s another folder", flag));
+        return;
+    }
+    long long room = (long long)system.f_bavail * system.f_bsize;
+    const char *detail = text_format("%s has %s free, and the %s needs about %s more", existing,
+                                     size_text(room), name, size_text(needed));
+    if (room < needed) /* it is an estimate, so only a clear shortfall is refused */
+        doctor_problem(doctor, room < needed / 2 ? SEVERITY_ERROR : SEVERITY_WARNING, name, detail,
+                       remedy);
+    else if (system.f_files && system.f_ffree < files)
+        doctor_problem(doctor, SEVERITY_ERROR, name,
+                       text_format("%s has room for only %llu more files, and the %s needs %llu",
+                                   existing, (unsigned long long)system.f_ffree, name, files),
+                       remedy);
+    else if (system.f_type == TMPFS_MAGIC && needed > doctor->config->memory / 4)
+        doctor_problem(
+            doctor, SEVERITY_WARNING, name,
+            text_format("%s is a tmpfs, so the %s takes about %s of memory", existing, name,
+                        size_text(needed)),
+            text_format("give %s a folder on a disk, or lower --memory by that much", flag));
+    else
+        doctor_ok(doctor, name, detail);
+}
+
+static void examine_prefix(struct doctor *doctor)
+{
+    const struct config *config = doctor->config;
+    struct diag found = {0};
+    if (!prefix_is_replaceable(config->prefix, &found)) {
+        doctor_problem(doctor, SEVERITY_ERROR, "prefix", found.messages.items[0].what,
+                       found.messages.items[0].remedy);
+        return;
+    }
+    long long needed = 0;
+    LIST_EACH (component, config->components)
+        needed += estimate(*component, 1);
+    /* The new toolchain is made beside the prefix, and then renamed to it. */
+    const char *real = path_exists(config->prefix) ? path_real(config->prefix) : config->prefix;
+    struct stat prefix, parent;
+    if (stat(real, &prefix) == 0 && stat(path_parent(real), &parent) == 0 &&
+        prefix.st_dev != parent.st_dev)
+        doctor_problem(
+            doctor, SEVERITY_ERROR, "prefix",
+            text_format("the prefix %s is a mount point, which cannot be replaced in one move",
+                        real),
+            "give --prefix a folder inside it");
+    else
+        examine_folder(doctor, "prefix", "--prefix", path_parent(real), needed, 0);
+}
+
+static void examine_memory(struct doctor *doctor)
+{
+    const struct config *config = doctor->config;
+    long long available = config->host->resources.memory;
+    long long needed = config_has(config, "flang") ? 6 * GIB : config->monorepo ? 2 * GIB : GIB / 2;
+    if (available < needed)
+        doctor_problem(
+            doctor, available < needed / 2 ? SEVERITY_ERROR : SEVERITY_WARNING, "memory",
+            text_format("%s of memory is available, and the largest compile needs about %s",
+                        size_text(available), size_text(needed)),
+            "stop other programs, or ask your scheduler for more");
+    else if (config->memory > available)
+        doctor_problem(doctor, SEVERITY_WARNING, "memory",
+                       text_format("memory is set to %s, and only %s is available",
+                                   size_text(config->memory), size_text(available)),
+                       "lower --memory, or leave it out");
+    else
+        doctor_ok(doctor, "memory",
+                  text_format("%s for %ld job%s", size_text(config->memory), config->jobs,
+                              plural((size_t)config->jobs)));
+}
+
+void examine_room(struct doctor *doctor)
+{
+    const struct config *config = doctor->config;
+    examine_folder(doctor, "work directory", "--work", config->work, work_estimate(config),
+                   path_exists(config->tree) ? 0 : SOURCE_FILES);
+    examine_folder(doctor, "temporary folder", "TMPDIR",
+                   path_absolute(path_temporary_folder(), NULL), GIB / 2, 0);
+    if (plan_step(doctor->plan, "install"))
+        examine_prefix(doctor);
+    examine_memory(doctor);
+}

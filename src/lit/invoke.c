@@ -1,0 +1,167 @@
+#include "lit/invoke.h"
+
+#include "base/units.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "results/log_line.h"
+#include "results/read.h"
+#include "run/environment.h"
+#include "run/explain.h"
+#include "run/supervise.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+struct lit lit_for(json_object *plan, json_object *run)
+{
+    return (struct lit){
+        .plan = plan,
+        .run = run,
+        .folder = text_format("%s/tests/%s", json_text(plan, "work"), json_text(run, "component"))};
+}
+
+static void ignore_tick(void *context)
+{
+    (void)context;
+}
+
+static struct outcome start(struct lit *lit, const char *log_path, struct strings options,
+                            long jobs, void (*line)(void *, const char *))
+{
+    struct command command = {
+        .argv = STRINGS(json_text(lit->run, "ninja"), "-C", json_text(lit->run, "folder"),
+                        text_format("-j%ld", jobs), json_text(lit->run, "target")),
+        .environment = environment_for_steps(lit->plan),
+        .clean_environment = true,
+    };
+    strings_add(&command.environment, text_format("LIT_OPTS=%s", shell_command(options)));
+    int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    struct outcome outcome = supervise(command, log, &(struct observer){lit, line, ignore_tick});
+    close(log);
+    return outcome;
+}
+
+static void watch_build(void *context, const char *line)
+{
+    struct lit *lit = context;
+    if (fnmatch("  [! ]* - +([0-9]) tests", line, FNM_EXTMATCH) == 0)
+        lit->total += strtoul(strrchr(line, '-') + 1, NULL, 10);
+    else if (fnmatch("\\[+([0-9])/+([0-9])] *", line, FNM_EXTMATCH) == 0)
+        lit->count(strtoul(line + 1, NULL, 10), strtoul(strchr(line, '/') + 1, NULL, 10));
+}
+
+bool lit_build(struct lit *lit, struct diag *diag)
+{
+    const char *log_path = path_join(lit->folder, "build.log"),
+               *component = json_text(lit->run, "component");
+    if (!folder_make(lit->folder, diag))
+        return false;
+    for (long jobs = (long)json_int(lit->plan, "jobs");; jobs = 1) {
+        lit->total = 0;
+        if (start(lit, log_path, STRINGS("--show-suites"), jobs, watch_build).status == 0)
+            return true;
+        if (jobs == 1 || supervise_stop_signal())
+            break;
+        lit->say(text_format(
+            "the tests of %s failed to build in parallel; trying once more, serially", component));
+    }
+    const char *log = file_read(log_path, NULL);
+    diag_error(diag, NULL, "the tests of %s cannot be built or started; the full log is %s\n%s",
+               component, log_path, explain_excerpt(log ? log : ""));
+    explain_cause(log ? log : "", diag);
+    return false;
+}
+
+static void watch_tests(void *context, const char *text)
+{
+    struct lit *lit = context;
+    char *copy = text_copy(text);
+    struct log_line line = log_line_parse(copy);
+    if (line.kind == LOG_RESULT && lit->done < lit->total)
+        lit->count(++lit->done, lit->total);
+    mem_free(copy);
+}
+
+static size_t count_failures(const struct results *results)
+{
+    size_t count = 0;
+    for (enum lit_code code = LIT_FAIL; code < LIT_CODE_COUNT; code++)
+        count += results_count(results, code);
+    return count;
+}
+
+size_t lit_run(struct lit *lit, const char *name, struct strings options, struct results *results)
+{
+    const char *log_path = text_format("%s/%s.log", lit->folder, name),
+               *report = text_format("%s/%s.lit.json", lit->folder, name);
+    struct strings all = STRINGS("--output", report, "--order=lexical", "--allow-empty-runs",
+                                 text_format("--workers=%lld", json_int(lit->plan, "jobs")));
+    if (json_int(lit->run, "timeout"))
+        strings_add(&all, text_format("--timeout=%lld", json_int(lit->run, "timeout")));
+    if (lit->deadline) {
+        long left = (long)(lit->deadline - clock_seconds());
+        strings_add(&all, text_format("--max-time=%ld", MAX(1, left)));
+    }
+    strings_add_all(&all, options);
+    unlink(report);
+    start(lit, log_path, all, 1, watch_tests);
+
+    /* The report has every test's name, but only the log says whether lit ran to its end. */
+    struct results log = {0}, reported = {0};
+    struct diag problems = {0};
+    const char *text = file_read(log_path, NULL);
+    if (text && !path_exists(report) &&
+        (strstr(text, "Suppressing error because") ||
+         strstr(text, "shard does not contain any tests")))
+        return 0;
+    if (!results_read_file(&log, log_path, &problems) ||
+        !results_read_file(&reported, report, &problems))
+        results_add_gap(results, "lit did not finish; see %s", log_path);
+    else if (!log.gaps.count && count_failures(&log) != count_failures(&reported))
+        results_add_gap(results, "%s and lit's report disagree about the failures", log_path);
+    LIST_EACH (gap, log.gaps)
+        results_add_gap(results, "%s", *gap);
+    LIST_EACH (gap, reported.gaps)
+        if (reported.tests.count ||
+            !log.announced) /* a report leaves out the tests that gtest skips */
+            results_add_gap(results, "%s", *gap);
+    LIST_EACH (test, reported.tests)
+        *LIST_ADD(results->tests) = *test;
+    unlink(report);
+    return log.announced;
+}
+
+static void add_escaped(struct buffer *pattern, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        buffer_format(pattern, "%s%c", strchr("\\.^$*+?()[]{}|", text[i]) ? "\\" : "", text[i]);
+}
+
+const char *lit_filter_for(const char *test)
+{
+    struct buffer pattern = {0};
+    buffer_add(&pattern, "^");
+    add_escaped(&pattern, test, strlen(test));
+    buffer_add(&pattern, "$");
+    /* gtest's BINARY/Suite/Test runs in some shard BINARY/3/10; any prefix may be the binary. */
+    if (!strchr(path_name(test), '.')) {
+        for (const char *slash = test; (slash = strchr(slash + 1, '/'));) {
+            buffer_add(&pattern, "|^");
+            add_escaped(&pattern, test, (size_t)(slash - test));
+            buffer_add(&pattern, "/[0-9]+/[0-9]+$");
+        }
+    }
+    return pattern.data;
+}
+
+const char *lit_repeat_command(const struct lit *lit, const char *test)
+{
+    return text_format(
+        "LIT_FILTER=%s %s", shell_word(lit_filter_for(test)),
+        shell_command(STRINGS(json_text(lit->run, "ninja"), "-C", json_text(lit->run, "folder"),
+                              json_text(lit->run, "target"))));
+}

@@ -1,0 +1,83 @@
+#include "lit/steps.h"
+
+#include "lit/suite.h"
+#include "os/path.h"
+#include "plan/plan.h"
+#include "report/verdict.h"
+#include "results/policy.h"
+#include "results/read.h"
+#include "results/write.h"
+#include "run/progress.h"
+#include "run/supervise.h"
+
+#include <unistd.h>
+
+struct results results_for(json_object *plan)
+{
+    return (struct results){.facts = {json_text(plan, "llvm_version"), known_facts_here()}};
+}
+
+enum exit_code step_test(json_object *plan, json_object *with, struct diag *diag)
+{
+    const char *path = plan_test_results(plan, json_text(with, "component"));
+    struct lit lit = lit_for(plan, with);
+    lit.say = progress_show;
+    lit.count = progress_count;
+    struct results results = results_for(plan);
+    unlink(path);
+    supervise_catch_signals();
+    if (!suite_run(&lit, NULL, &results, diag) || !results_write(path, &results, NULL, diag))
+        return EXIT_JOB_FAILED;
+    return results.gaps.count ? EXIT_CHECK_FAILED : EXIT_OK;
+}
+
+void results_gather(json_object *plan, struct strings components, struct results *results,
+                    struct diag *diag)
+{
+    LIST_EACH (component, components) {
+        const char *path = plan_test_results(plan, *component);
+        if (!path_exists(path) || !results_read_file(results, path, diag))
+            results_add_gap(results, "the tests of %s have no results", *component);
+    }
+}
+
+struct strings expected_suites(json_object *plan, struct strings components)
+{
+    struct strings suites = {0};
+    LIST_EACH (component, components)
+        strings_add_all(&suites,
+                        json_strings(json_get(json_get(plan, "test_runs"), *component), "suites"));
+    return suites;
+}
+
+enum exit_code step_verdict(json_object *plan, json_object *with, struct diag *diag)
+{
+    const char *path = path_join(json_text(plan, "work"), RESULTS_FILE);
+    struct strings components = json_strings(with, "tests");
+    struct results results = results_for(plan);
+    if (!components.count) {
+        progress_show("no tests were asked for, so none ran");
+        results_add_gap(&results, "the build ran no tests");
+        return results_write(path, &results, NULL, diag) ? EXIT_OK : EXIT_JOB_FAILED;
+    }
+    struct policy policy;
+    if (!policy_load(&policy, json_get(with, "policy"), diag))
+        return EXIT_BAD_INPUT;
+    results_gather(plan, components, &results, diag);
+    policy.facts = results.facts;
+    policy.expected_suites = expected_suites(plan, components);
+
+    struct verdict verdict = judge(&results, &policy);
+    progress_show(verdict_text(&verdict, false));
+    if (!results_write(path, &results, verdict_summary(&verdict), diag))
+        return EXIT_JOB_FAILED;
+    if (verdict.word == VERDICT_PASS)
+        return EXIT_OK;
+    diag_note(diag, NULL,
+              "each failure's output, and the command that repeats it: llboot judge --details %s",
+              path);
+    if (verdict.word == VERDICT_FAIL)
+        diag_remedy(diag, "to accept failures, list them with --known or raise --max-failed, and "
+                          "build again: no test is rerun");
+    return EXIT_CHECK_FAILED;
+}

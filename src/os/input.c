@@ -1,0 +1,113 @@
+#include "os/input.h"
+
+#include "os/path.h"
+
+#include <archive.h>
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BLOCK_SIZE = 1 << 16, LONGEST_LINE = 1 << 20 };
+
+bool input_fill(struct input *input)
+{
+    if (input->next < input->end)
+        return true;
+    size_t length = 0;
+    while (input->archive && !input->damage && length < BLOCK_SIZE) {
+        la_ssize_t got =
+            archive_read_data(input->archive, input->block + length, BLOCK_SIZE - length);
+        if (got < 0)
+            input->damage = text_format("%s", archive_error_string(input->archive));
+        if (got <= 0)
+            break;
+        length += (size_t)got;
+    }
+    if (length) {
+        input->block[length] = '\0';
+        input->next = input->block;
+        input->end = input->block + length;
+    }
+    return length > 0;
+}
+
+static void convert_from_utf16(struct input *input)
+{
+    struct buffer wide = {0};
+    for (; input_fill(input); input->next = input->end)
+        buffer_add_bytes(&wide, input->next, (size_t)(input->end - input->next));
+    size_t room = 2 * wide.length;
+    char *text = mem_alloc(room + 1), *out = text, *in = wide.data;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (iconv(converter, &in, &wide.length, &out, &room) == (size_t)-1)
+        input->damage = "it starts as UTF-16 and then is not";
+    iconv_close(converter);
+    mem_free(wide.data);
+    input->next = text;
+    input->end = out;
+}
+
+bool input_open(struct input *input, const char *path, struct diag *diag)
+{
+    bool standard = text_equal(path, "-");
+    *input = input_from_memory(standard ? "standard input" : path, "", 0);
+    if (!standard && (access(path, R_OK) != 0 || (path_is_folder(path) && (errno = EISDIR))))
+        return diag_errno(diag, "read", path);
+
+    input->block = mem_alloc(BLOCK_SIZE + 1);
+    input->archive = archive_read_new();
+    archive_read_support_filter_gzip(input->archive);
+    archive_read_support_filter_bzip2(input->archive);
+    archive_read_support_filter_xz(input->archive);
+    archive_read_support_filter_zstd(input->archive);
+    archive_read_support_format_empty(input->archive);
+    archive_read_support_format_raw(input->archive);
+    struct archive_entry *entry;
+    int status = archive_read_open_filename(input->archive, standard ? NULL : path, BLOCK_SIZE);
+    if (status == ARCHIVE_OK)
+        status = archive_read_next_header(input->archive, &entry);
+    if (status < ARCHIVE_OK)
+        input->damage = text_format("%s", archive_error_string(input->archive));
+    if (status != ARCHIVE_OK)
+        input_close(input);
+
+    input_fill(input);
+    if (text_starts(input->next, "\xff\xfe") || text_starts(input->next, "\xfe\xff"))
+        convert_from_utf16(input);
+    else if (text_starts(input->next, "\ufeff"))
+        input->next += strlen("\ufeff");
+    return true;
+}
+
+struct input input_from_memory(const char *name, const char *bytes, size_t length)
+{
+    return (struct input){.name = name, .next = bytes, .end = bytes + length};
+}
+
+void input_close(struct input *input)
+{
+    archive_read_free(input->archive);
+    input->archive = NULL;
+}
+
+bool input_line(struct input *input, struct buffer *line, bool *ended)
+{
+    buffer_clear(line);
+    *ended = false;
+    bool any = false;
+    while (!*ended && input_fill(input)) {
+        any = true;
+        size_t length = strcspn(input->next, "\r\n");
+        if (line->length < LONGEST_LINE)
+            buffer_add_bytes(line, input->next, length);
+        input->next += length;
+        if (input->next == input->end)
+            continue;
+        char stop = *input->next++;
+        *ended = stop != '\0';
+        while (stop == '\r' && input_fill(input) && (*input->next == '\r' || *input->next == '\n'))
+            stop = *input->next++;
+    }
+    return any;
+}

@@ -1,0 +1,136 @@
+#include "report/build.h"
+
+#include "compare/compare.h"
+#include "compile/unit.h"
+#include "install/install.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/store.h"
+#include "results/write.h"
+#include "run/inputs.h"
+#include "run/progress.h"
+#include "run/workdir.h"
+
+#include <sys/param.h>
+
+static bool is_done(json_object *steps, const char *id)
+{
+    JSON_EACH (step, steps)
+        if (text_equal(json_text(step, "id"), id))
+            return text_equal(json_text(step, "state"), "done");
+    return false;
+}
+
+static const char *state_of(json_object *step, const struct journal *journal, json_object *earlier,
+                            bool held)
+{
+    const char *state = journal_history(journal, json_text(step, "id")).state;
+    if (!state)
+        return "waiting";
+    if (text_equal(state, "started"))
+        return held ? "running" : "stopped";
+    if (!text_equal(state, "done"))
+        return state;
+    struct strings needs = json_strings(step, "needs");
+    LIST_EACH (need, needs)
+        if (!is_done(earlier, *need) &&
+            !text_equal(journal_history(journal, *need).state, "failed"))
+            return "outdated";
+    return step_reason_to_run(step, step_inputs(step), journal) ? "outdated" : "done";
+}
+
+json_object *build_status(json_object *plan, struct diag *diag)
+{
+    const char *work = json_text(plan, "work"), *holder = workdir_holder(work),
+               *overall = "finished";
+    struct journal journal;
+    if (!journal_read(&journal, work, diag))
+        return NULL;
+    json_object *status = json_new(),
+                *progress = holder ? store_peek(path_join(work, PROGRESS_FILE), "progress") : NULL;
+    json_put_text(status, "llvm_version", json_text(plan, "llvm_version"));
+    json_put_strings(status, "components", json_strings(plan, "components"));
+    json_put_text(status, "work", work);
+    json_put_text(status, "prefix", json_text(plan, "prefix"));
+    json_put_text(status, "holder", holder);
+    json_object *steps = json_put_array(status, "steps");
+    JSON_EACH (step, json_get(plan, "steps")) {
+        const char *id = json_text(step, "id"),
+                   *state = state_of(step, &journal, steps, holder != NULL);
+        struct step_history history = journal_history(&journal, id);
+        json_object *entry = json_append_object(steps);
+        json_put_text(entry, "id", id);
+        json_put_text(entry, "state", state);
+        json_put_int(entry, "runs", history.runs);
+        json_put_seconds(entry, "seconds", history.seconds);
+        json_put_seconds(entry, "cpu_seconds", history.cpu_seconds);
+        json_put_int(entry, "peak_memory", history.peak_memory);
+        if (text_equal(state, "running") && text_equal(json_text(progress, "step"), id))
+            json_put_text(entry, "progress", json_text(progress, "text"));
+        if (text_equal(state, "failed"))
+            overall = "failed";
+        else if (!text_equal(state, "done") && text_equal(overall, "finished"))
+            overall = "unfinished";
+    }
+    json_put_text(status, "state", holder ? "running" : overall);
+    return status;
+}
+
+static void add_compiles(json_object *entry, const char *folder)
+{
+    long long files = 0, compiles = 0, precompiled = 0, peak = 0;
+    double cpu = 0, wasted = 0, headers = 0;
+    struct strings names = folder_files(folder, "test");
+    LIST_EACH (name, names) {
+        json_object *record = text_ends(*name, RECORD_SUFFIX)
+                                  ? store_peek(path_join(folder, *name), "compile")
+                                  : NULL;
+        JSON_EACH (part, json_get(record, "parts")) {
+            files += (long long)json_count(json_get(part, "members"));
+            precompiled += json_text(part, "precompiled") != NULL;
+            compiles++;
+        }
+        cpu += json_number(record, "cpu_seconds");
+        wasted += json_number(record, "wasted_seconds");
+        headers += json_number(record, "header_seconds");
+        peak = MAX(peak, json_int(record, "peak_memory"));
+    }
+    json_put_int(entry, "files", files);
+    json_put_int(entry, "compiles", compiles);
+    json_put_int(entry, "with_pch", precompiled);
+    json_put_seconds(entry, "cpu_seconds", cpu);
+    json_put_seconds(entry, "wasted_seconds", wasted);
+    json_put_seconds(entry, "header_seconds", headers);
+    json_put_int(entry, "largest_compile", peak);
+}
+
+/* A result that a later run has made stale is left out. */
+static bool is_current(json_object *status, const char *id)
+{
+    JSON_EACH (step, json_get(status, "steps"))
+        if (text_equal(json_text(step, "id"), id))
+            return strings_have(STRINGS("done", "failed"), json_text(step, "state"));
+    return false;
+}
+
+void build_add_findings(json_object *status, json_object *plan)
+{
+    const char *work = json_text(plan, "work");
+    json_object *stages = json_put_array(status, "stages");
+    JSON_EACH (stage, json_get(plan, "stages")) {
+        json_object *entry = json_append_object(stages);
+        json_put_int(entry, "number", json_int(stage, "number"));
+        add_compiles(entry, json_text(stage, "folder"));
+        json_put_int(entry, "disk", folder_disk_usage(json_text(stage, "folder")));
+    }
+    json_put_int(status, "work_disk", folder_disk_usage(work));
+    if (is_current(status, "compare"))
+        json_put(status, "compare", store_peek(path_join(work, COMPARE_FILE), "compare"));
+    if (is_current(status, "verdict"))
+        json_put(status, "tests", results_judged(path_join(work, RESULTS_FILE)));
+    if (is_current(status, "install"))
+        json_put(status, "verify", store_peek(path_join(work, VERIFY_FILE), "verify"));
+    if (is_done(json_get(status, "steps"), "install"))
+        json_put_int(status, "prefix_disk",
+                     folder_disk_usage(path_join(json_text(plan, "prefix"), ".")));
+}

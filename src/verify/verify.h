@@ -1,0 +1,16 @@
+/* Proof that an installed toolchain works: it builds and runs the programs of
+ * offload/checks.yaml, with an empty environment. */
+#ifndef LLBOOT_VERIFY_VERIFY_H
+#define LLBOOT_VERIFY_VERIFY_H
+
+#include "base/diag.h"
+#include "base/json.h"
+
+/* {"checks": [{"name", "result": ran | compiled | skipped | failed, "detail"}]}.
+ * NULL if there is no toolchain to check, or no room to do it. */
+json_object *verify_toolchain(const char *prefix, struct diag *diag);
+
+bool verify_passed(json_object *checks);
+char *verify_text(json_object *checks, bool markdown);
+
+#endif
