@@ -64,12 +64,6 @@ struct strings compare_sample(struct strings objects, size_t count)
     return sample;
 }
 
-static bool same_files(const char *a, const char *b)
-{
-    const char *digest = digest_file(a);
-    return digest && text_equal(digest, digest_file(b));
-}
-
 /* It says that this compiler made this object, so a comparison that is killed goes on. */
 static const char *receipt_for(const struct comparison *comparison, const char *object)
 {
@@ -95,7 +89,7 @@ static bool compare_object(const struct comparison *comparison, const char *obje
     if (!record || !folder_make(path_parent(output), diag) ||
         !replay_object(&comparison->replay, record, output, diag))
         return false;
-    return !same_files(object, output) ||
+    return !file_equal(object, output) ||
            (file_write(receipt, "", diag) && tree_remove(output, diag));
 }
 
@@ -145,7 +139,7 @@ static bool compare_plainly(struct comparison *comparison, struct diag *diag)
         if (!record || !replay_plainly(replay, record, replay->previous, second, diag) ||
             !replay_plainly(replay, record, replay->stage, third, diag))
             return false;
-        if (!same_files(second, third))
+        if (!file_equal(second, third))
             strings_add_once(&comparison->different, comparison->objects.items[i]);
     }
     if (!path_exists("bin/ld.lld"))
@@ -153,7 +147,7 @@ static bool compare_plainly(struct comparison *comparison, struct diag *diag)
     if (!replay_link(replay, replay->previous, second, diag) ||
         !replay_link(replay, replay->stage, third, diag))
         return false;
-    if (!same_files(second, third))
+    if (!file_equal(second, third))
         strings_add(&comparison->different, "a program linked by each stage's lld");
     return true;
 }

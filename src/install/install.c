@@ -85,7 +85,9 @@ enum exit_code step_install(json_object *plan, json_object *with, struct diag *d
             diag_error(diag, NULL, "the new toolchain does not work, so %s is left as it was",
                        places.prefix);
             code = EXIT_CHECK_FAILED;
-        } else if (prefix_is_replaceable(places.prefix, diag) && swap_in(&places, root, diag)) {
+        } else if (prefix_is_replaceable(places.prefix, diag) && swap_in(&places, root, diag) &&
+                   file_copy(path_join(places.prefix, MANIFEST_PATH),
+                             path_join(json_text(plan, "work"), RECEIPT_FILE), 0666, diag)) {
             code = EXIT_OK;
         }
     }
@@ -105,6 +107,7 @@ enum exit_code step_verify(json_object *plan, json_object *with, struct diag *di
     }
     diag_error(diag, NULL, "the toolchain in %s does not work", places.prefix);
     if (path_exists(places.old) && prefix_is_replaceable(places.prefix, diag) &&
+        tree_remove(path_join(json_text(plan, "work"), RECEIPT_FILE), diag) &&
         exchange(places.old, places.prefix, diag) && tree_remove(places.old, diag))
         diag_note(diag, NULL, "the prefix is back as it was before this install");
     return EXIT_CHECK_FAILED;

@@ -8,6 +8,8 @@
 #include "base/json.h"
 
 #define VERIFY_FILE "verify.json"
+/* A copy of the manifest, for as long as the prefix holds what this work directory built. */
+#define RECEIPT_FILE "installed.json"
 
 enum exit_code step_install(json_object *plan, json_object *with, struct diag *diag);
 enum exit_code step_verify(json_object *plan, json_object *with, struct diag *diag);

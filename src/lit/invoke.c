@@ -11,9 +11,9 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 struct lit lit_for(json_object *plan, json_object *run)
@@ -39,6 +39,11 @@ static struct outcome start(struct lit *lit, const char *log_path, struct string
         .clean_environment = true,
     };
     strings_add(&command.environment, text_format("LIT_OPTS=%s", shell_command(options)));
+    /* Not lit's --max-time, which in 19 starts anew with each test that ends. */
+    if (lit->deadline) {
+        double left = lit->deadline - clock_seconds();
+        command.time_limit = left > 0 ? (unsigned)left + 1 : 1;
+    }
     int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     struct outcome outcome = supervise(command, log, &(struct observer){lit, line, ignore_tick});
     close(log);
@@ -86,6 +91,13 @@ static void watch_tests(void *context, const char *text)
     mem_free(copy);
 }
 
+void lit_note_time_limit(const struct lit *lit, struct results *results)
+{
+    results_add_gap(results, "the tests of %s reached their time limit of %s",
+                    json_text(lit->run, "component"),
+                    duration_text(json_number(lit->run, "time_limit")));
+}
+
 static size_t count_failures(const struct results *results)
 {
     size_t count = 0;
@@ -102,13 +114,11 @@ size_t lit_run(struct lit *lit, const char *name, struct strings options, struct
                                  text_format("--workers=%lld", json_int(lit->plan, "jobs")));
     if (json_int(lit->run, "timeout"))
         strings_add(&all, text_format("--timeout=%lld", json_int(lit->run, "timeout")));
-    if (lit->deadline) {
-        long left = (long)(lit->deadline - clock_seconds());
-        strings_add(&all, text_format("--max-time=%ld", MAX(1, left)));
-    }
+
     strings_add_all(&all, options);
     unlink(report);
-    start(lit, log_path, all, 1, watch_tests);
+    if (start(lit, log_path, all, 1, watch_tests).signal == SIGALRM)
+        lit_note_time_limit(lit, results);
 
     /* The report has every test's name, but only the log says whether lit ran to its end. */
     struct results log = {0}, reported = {0};

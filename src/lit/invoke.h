@@ -24,6 +24,8 @@ bool lit_build(struct lit *lit, struct diag *diag);
 /* Runs lit with `options`, and logs to NAME.log. Returns how many tests it selected. */
 size_t lit_run(struct lit *lit, const char *name, struct strings options, struct results *results);
 
+void lit_note_time_limit(const struct lit *lit, struct results *results);
+
 /* A regular expression for lit's --filter that selects this test, or the shards that hold it. */
 const char *lit_filter_for(const char *test);
 /* A shell command that runs this test. */

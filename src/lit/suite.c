@@ -81,8 +81,7 @@ bool suite_run(struct lit *lit, const char *filter, struct results *results, str
     for (size_t number = 1; number <= slices && !supervise_stop_signal(); number++) {
         const char *kept = text_format("%s/%zu.json", folder, number);
         if (out_of_time(lit) && !path_exists(kept))
-            results_add_gap(results, "the tests of %s reached their time limit of %s", component,
-                            duration_text((double)limit));
+            lit_note_time_limit(lit, results);
         else
             run_slice(lit, filter, number, slices, kept, results);
     }

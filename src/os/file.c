@@ -59,6 +59,15 @@ static bool already_holds(const char *path, const void *bytes, size_t length)
     return same;
 }
 
+bool file_equal(const char *a, const char *b)
+{
+    size_t length;
+    char *bytes = file_read(a, &length);
+    bool equal = bytes && already_holds(b, bytes, length);
+    mem_free(bytes);
+    return equal;
+}
+
 static bool replace_file(const char *path, const void *bytes, size_t length, mode_t mode, bool sync,
                          struct diag *diag)
 {

@@ -25,6 +25,8 @@ bool file_link(const char *target, const char *path, struct diag *diag);
 /* The target of a symbolic link, or NULL. */
 char *file_link_target(const char *path);
 
+/* False if either is missing. */
+bool file_equal(const char *a, const char *b);
 /* -1 if the file is missing. */
 long long file_size(const char *path);
 /* In nanoseconds; -1 if the file is missing. */

@@ -8,6 +8,7 @@
  *   tuning   how many words at the end of argv are no input, such as the job count
  *   watch    files and folders whose content is an input
  *   outputs  it runs again if one is missing
+ *   twins    two files; it runs again unless they are there and equal
  *   dry_run  with -n it lists its work, from which the time left is estimated
  *   go_on    if it says no (exit 3), the build goes on, and ends with 3
  *   online   it keeps the user's environment, for proxies and certificates */

@@ -3,6 +3,7 @@
 
 #include "base/data.h"
 #include "base/digest.h"
+#include "install/install.h"
 #include "install/manifest.h"
 #include "os/path.h"
 #include "results/policy.h"
@@ -123,7 +124,9 @@ static void add_install(json_object *plan, const struct config *config, const st
     json_put_strings(with, "device_architectures", config_device_architectures(config));
     json_put_text(with, "batch", recipe_text(config->recipe, OPT_BATCH));
     json_put_bool(with, "pch", recipe_switch(config->recipe, OPT_PCH));
-    json_put_strings(step, "outputs", STRINGS(path_join(config->prefix, MANIFEST_PATH)));
+    json_put_strings(
+        step, "twins",
+        STRINGS(path_join(config->prefix, MANIFEST_PATH), path_join(config->work, RECEIPT_FILE)));
 
     step = plan_add_step(plan, "verify", STRINGS("install"), (struct strings){0});
     json_put_text(json_get(step, "with"), "prefix", config->prefix);

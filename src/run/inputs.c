@@ -1,6 +1,7 @@
 #include "run/inputs.h"
 
 #include "base/digest.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "source/tree.h"
 
@@ -71,5 +72,8 @@ const char *step_reason_to_run(json_object *step, json_object *inputs,
     LIST_EACH (output, outputs)
         if (!path_exists(*output))
             return text_format("%s is missing", *output);
+    struct strings twins = json_strings(step, "twins");
+    if (twins.count && !file_equal(twins.items[0], twins.items[1]))
+        return text_format("%s is not the one that it wrote", twins.items[0]);
     return NULL;
 }

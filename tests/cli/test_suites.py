@@ -1,0 +1,118 @@
+"""Lit suites inside a build, and `llboot test`: the real lit, on the miniature project."""
+import collections
+import json
+import subprocess
+
+from support import BODIES, Mini, TestCase, llboot, llboot_json, tests_of, wait_for, write
+
+
+class Suites(TestCase):
+    def setUp(self):
+        super().setUp()
+        self.mini = Mini(self.folder, "--stages", "1", "--tests", "clang")
+        self.tally = self.folder / "tally"
+
+    def counted(self, command="true"):
+        return f"RUN: basename %s >> {self.tally}; {command}\n"
+
+    def runs(self):
+        return collections.Counter(self.tally.read_text().split())
+
+    def run_tests(self, *flags, **options):
+        return llboot_json("test", "--work", self.mini.work, *flags, **options)
+
+    def test_over_the_limit_nothing_is_installed_and_a_higher_one_reruns_nothing(self):
+        self.mini.suite("clang", "Clang", {"a.test": self.counted(), **tests_of(fail=1, xpass=1, unresolved=1, hang=1)})
+        flags = ["--test-timeout", "1", "--max-failed"]
+        errors = self.mini.build(*flags, 3, code=3).stderr
+        for line in "FAIL: Clang :: fail0", "XPASS: Clang :: xpass0", "UNRESOLVED: Clang :: unresolved0", "TIMEOUT: Clang :: hang0":
+            self.assertIn(line, errors)
+        self.assertFalse(self.mini.prefix.exists())
+
+        self.mini.build(*flags, 3, "--install-anyway", code=3)
+        self.assertTrue(self.mini.manifest()["installed_anyway"])
+        self.assertEqual(self.mini.steps_run(*flags, 4), ["verdict", "install", "verify"])
+        self.assertFalse(self.mini.manifest()["installed_anyway"])
+
+        known = write(self.folder / "known.txt", "Clang :: * # all of them\n")
+        self.mini.build(*flags, 0, "--known", known)
+        write(known, "Clang :: fail0.test # only this\n")
+        self.mini.build(*flags, 0, "--known", known, code=3)
+        self.assertEqual(self.runs(), {"a.test": 1})
+
+    def test_a_failure_has_its_output_and_a_command_that_repeats_it(self):
+        self.mini.suite("clang", "Clang", {"a+(b).test": "RUN: echo it went wrong; false\n", **tests_of(passing=2)})
+        self.mini.build("--no-install")
+        results = self.mini.work / "results.json"
+        self.assertIn("it went wrong", llboot("judge", "--details", results, code=3).stdout)
+        (failure,) = llboot_json("judge", results, code=3)["failures"]
+        repeated = subprocess.run(["sh", "-c", failure["repeat"]], capture_output=True, text=True).stdout
+        self.assertIn("1 of 3 tests", repeated)
+        self.assertIn("FAIL: Clang :: a+(b).test", repeated)
+
+    def test_a_test_that_passes_alone_is_flaky_and_not_lost(self):
+        flaky = f"RUN: test -e {self.folder}/seen || (touch {self.folder}/seen; echo first try; false)\n"
+        self.mini.suite("clang", "Clang", {"flaky.test": flaky, **tests_of(passing=1)})
+        self.assertIn("Flaky: failed, then passed:\n  Clang :: flaky.test", self.mini.build("--max-failed", 0, "--no-install").stderr)
+        self.assertIn("first try", llboot("judge", "--details", self.mini.work / "results.json").stdout)
+
+    def test_a_killed_run_keeps_its_slices(self):
+        gate = self.folder / "gate"
+        tests = {f"{i:02}.test": self.counted() for i in range(12)}
+        tests["02.test"] = self.counted(f"test -e {gate} || (touch {gate}; sleep 600)")  # in the last of 3 slices
+        self.mini.suite("clang", "Clang", tests)
+        slices = {"LLBOOT_SLICE_TESTS": 4}
+        with self.mini.start("--no-install", env=slices) as build:
+            wait_for(gate.exists)
+            build.kill()
+        self.mini.build("--no-install", env=slices)
+        runs = self.runs()
+        self.assertEqual([runs[f"{i:02}.test"] for i in range(12) if i % 3 != 2], [1] * 8)
+        stored = json.loads((self.mini.work / "results.json").read_text())["tests"]
+        self.assertEqual(sorted(test["name"] for test in stored), [f"Clang :: {name}" for name in tests])
+
+    def test_the_time_limit_makes_a_run_incomplete_and_the_next_finishes_it(self):
+        self.mini.suite("clang", "Clang", {f"{i}.test": "RUN: sleep 1\n" for i in range(6)})
+        errors = self.mini.build("--test-time-limit", 1, "--max-failed", 100, code=3).stderr
+        self.assertIn("verdict: incomplete", errors)
+        self.assertFalse(self.mini.prefix.exists())
+        llboot("judge", self.mini.work / "results.json", code=3)
+        self.mini.build()
+
+    def test_a_suite_that_is_missing_or_empty_is_incomplete(self):
+        self.mini.suite("clang", "SomethingElse", tests_of(passing=2))
+        self.assertIn("no test of the suite Clang ran", self.mini.build(code=3).stderr)
+        self.mini.suite("clang", "Clang", {})
+        self.assertIn("did not discover any tests", self.mini.build(code=1).stderr)
+        self.assertFalse(self.mini.prefix.exists())
+
+    def test_tests_that_fail_to_build_in_parallel_are_tried_serially(self):
+        self.mini.suite("clang", "Clang", tests_of(passing=1))
+        self.assertIn("once more, serially", self.mini.build("--no-install", "--cmake", "MINI_PARALLEL_FAULT=ON").stderr)
+
+    def test_filters_and_reruns(self):
+        mended = self.folder / "mended"
+        self.mini.suite("clang", "Clang", {"good.test": self.counted(), "bad.test": self.counted(f"test -e {mended}")})
+        self.mini.suite("lld", "lld", tests_of(passing=3))
+        self.mini.build("--until", "stage1.configure")
+        self.assertIn("is not finished", llboot("test", "--work", self.mini.work, code=2).stderr)
+        self.mini.build("--max-failed", 0, code=3)
+        self.assertEqual(self.runs(), {"good.test": 1, "bad.test": 2})
+
+        self.assertEqual(self.run_tests("lld")["total"], 3)
+        self.assertEqual(self.run_tests("--filter", "good")["total"], 1)
+        self.assertEqual(self.run_tests("--filter", "nothing", code=3)["verdict"], "incomplete")
+        self.mini.build("--max-failed", 0, code=3)  # a filtered pass does not stand for the suite
+
+        mended.touch()
+        verdict = self.run_tests("--rerun-failed")
+        self.assertEqual((verdict["total"], len(verdict["flaky"])), (2, 1))
+        self.assertEqual(self.runs(), {"good.test": 2, "bad.test": 3})
+        self.mini.build("--max-failed", 0)
+
+    def test_a_baseline_catches_a_swap(self):
+        self.mini.suite("clang", "Clang", {"a.test": BODIES["fail"], "b.test": BODIES["pass"]})
+        self.mini.build("--no-install")
+        baseline = write(self.folder / "old.json", (self.mini.work / "results.json").read_bytes())
+        self.mini.suite("clang", "Clang", {"a.test": BODIES["pass"], "b.test": BODIES["fail"]})
+        self.assertIn("Clang :: b.test (new)", self.mini.build("--baseline", baseline, code=3).stderr)

@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.20)
+# The compilers are known to work, and probing them would take most of a test's time.
+set(CMAKE_C_COMPILER_FORCED ON)
+set(CMAKE_CXX_COMPILER_FORCED ON)
+project(LLVM C CXX)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/bin")
+include_directories(include)
+file(GLOB support lib/Support/*.c lib/Support/*.cpp)
+file(GLOB core lib/Core/*.cpp)
+add_library(Support STATIC ${support})
+add_library(Core STATIC ${core})
+
+file(STRINGS "${CMAKE_SOURCE_DIR}/../installed-llvm.txt" installed_llvm)
+add_executable(clang tools/driver.c)
+target_link_libraries(clang Core Support)
+target_compile_definitions(clang PRIVATE "INSTALLED_LLVM=\"${installed_llvm}\"" ${MINI_FAULT})
+install(TARGETS clang Core Support)
+
+foreach(tool clang++ ld.lld llvm-ar llvm-ranlib)
+  add_custom_command(TARGET clang POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink clang "${CMAKE_BINARY_DIR}/bin/${tool}" VERBATIM)
+  install(FILES "${CMAKE_BINARY_DIR}/bin/${tool}" TYPE BIN)
+endforeach()
+foreach(target lld llvm-ar llvm-ranlib)
+  add_custom_target(${target} DEPENDS clang)
+endforeach()
+
+if(clang-tools-extra IN_LIST LLVM_ENABLE_PROJECTS)
+  add_library(Extra STATIC ../clang-tools-extra/Extra.cpp)
+endif()
+
+# A test's own files make these suites: test/clang, and so on.
+if(LLVM_INCLUDE_TESTS)
+  file(STRINGS "${CMAKE_SOURCE_DIR}/../lit.txt" lit)
+  foreach(component llvm clang lld)
+    add_custom_target(check-${component} USES_TERMINAL VERBATIM DEPENDS clang
+      COMMAND "${Python3_EXECUTABLE}" "${lit}" ${LLVM_LIT_ARGS} "-Dscratch=${CMAKE_BINARY_DIR}/test"
+              "${CMAKE_SOURCE_DIR}/test/${component}")
+  endforeach()
+  if(MINI_PARALLEL_FAULT)
+    # Fails the first time, as a race between generated files would.
+    add_custom_target(race COMMAND sh -c "test -e raced || ! touch raced" VERBATIM)
+    add_dependencies(check-clang race)
+  endif()
+endif()

@@ -1,0 +1,8 @@
+#include "mini/Common.h"
+
+#define DEBUG_TYPE "add"
+
+int add()
+{
+    return scaled(1);
+}

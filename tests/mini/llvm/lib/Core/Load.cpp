@@ -1,0 +1,8 @@
+#include "mini/Common.h"
+
+#define DEBUG_TYPE "load"
+
+int load()
+{
+    return scaled(4);
+}

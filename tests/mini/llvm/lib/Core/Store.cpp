@@ -1,0 +1,8 @@
+#include "mini/Common.h"
+
+#define DEBUG_TYPE "store"
+
+int store()
+{
+    return scaled(5);
+}

@@ -1,0 +1,25 @@
+#ifndef LLBOOT_TESTS_SUITES_H
+#define LLBOOT_TESTS_SUITES_H
+
+/* cmocka.h wants these first. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+/* Each returns its number of failures. */
+int test_admit(void);
+int test_compile(void);
+int test_gpus(void);
+int test_journal(void);
+int test_machine(void);
+int test_pch(void);
+
+/* A new empty folder, removed when the tests end. */
+const char *scratch_folder(void);
+/* Returns the file's path. */
+const char *put_file(const char *folder, const char *name, const char *text);
+
+#endif

@@ -1,0 +1,94 @@
+#include "suites.h"
+
+#include "compare/compare.h"
+#include "compile/blame.h"
+#include "compile/depfile.h"
+
+#include <signal.h>
+
+static void dependency_files_keep_odd_names(void **state)
+{
+    (void)state;
+    const char *text = "a\\ b.o: /x/a\\ b.cpp \\\n /x/c\\#.h /x/$$d.h\n\n/x/phony.h:\n";
+    struct strings paths = depfile_parse(text);
+    assert_string_equal(strings_join(paths, "|"), "/x/a b.cpp|/x/c#.h|/x/$d.h");
+    strings_add(&paths, "/x/c#.h");
+    assert_string_equal(depfile_text("a b.o", paths),
+                        "a\\ b.o: \\\n /x/a\\ b.cpp \\\n /x/c\\#.h \\\n /x/$$d.h\n");
+}
+
+static void errors_are_traced_to_members(void **state)
+{
+    static const char *const rows[][2] = {
+        {"In file included from p.cpp:3:\n/b.cpp:1:1: error: redefinition\n"
+         "In file included from p.cpp:1:\n/a.cpp:1:1: note: previous\n",
+         "/b.cpp"},
+        {"In file included from /i.h:2,\n                 from /c.cpp:1,\n                 from "
+         "p.cpp:5:\n"
+         "/j.h:1:1: error: ambiguous\n",
+         "/c.cpp"},
+        {"In file included from /a.cpp:1:\n/t.h: In instantiation of 'f':\n/b.cpp:9:1:   required "
+         "from here\n"
+         "/t.h:1:1: error: no match\n",
+         "/b.cpp"},
+        {"In file included from /a.cpp:1:\n/t.h:1:1: error: no match\n"
+         "/c.cpp:9:1: note: in instantiation of 'f' requested here\n",
+         "/c.cpp"},
+        {"\033[01m\033[K/c.cpp:1:1:\033[m\033[K \033[01;31m\033[Kerror: \033[m\033[Kx\n/a.cpp:2:1: "
+         "error: y\n",
+         "/a.cpp /c.cpp"},
+        {"/tmp/x.s:9: Error: symbol is already defined\n", ""},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_string_equal(
+            strings_join(blame_members(rows[i][0], STRINGS("/a.cpp", "/b.cpp", "/c.cpp")), " "),
+            rows[i][1]);
+}
+
+static void only_rejected_source_is_learned_from(void **state)
+{
+    static const struct {
+        struct outcome outcome;
+        enum failure want;
+    } rows[] = {
+        {{.status = 1, .output = "a.cpp:1:1: error: x"}, FAILURE_SOURCE},
+        {{.status = 1, .output = "g++: fatal error: Killed signal terminated program cc1plus"},
+         FAILURE_MEMORY},
+        {{.status = 137, .signal = SIGKILL, .output = ""}, FAILURE_MEMORY},
+        {{.status = 1,
+          .output = "a.cpp:9:1: fatal error: error writing to a.s: No space left on device"},
+         FAILURE_MACHINE},
+        {{.status = 143, .signal = SIGTERM, .output = ""}, FAILURE_MACHINE},
+        {{.status = 127, .output = "llboot: error: cannot run g++"}, FAILURE_MACHINE},
+        {{.status = 4, .output = "a.cpp:1:1: internal compiler error: Segmentation fault"},
+         FAILURE_CRASH},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (failure_of(&rows[i].outcome) != rows[i].want)
+            fail_msg("wrong kind of failure for '%s'", rows[i].outcome.output);
+}
+
+static void the_sample_takes_from_every_library_first(void **state)
+{
+    (void)state;
+    struct strings objects = STRINGS("Small.dir/a.o", "Tiny.dir/a.o");
+    for (int i = 0; i < 100; i++)
+        strings_add(&objects, text_format("Large.dir/%d.o", i));
+    struct strings sample = compare_sample(objects, 3);
+    assert_int_equal(sample.count, 3);
+    assert_true(strings_have(sample, "Small.dir/a.o") && strings_have(sample, "Tiny.dir/a.o"));
+    assert_int_equal(compare_sample(objects, 1000).count, objects.count);
+}
+
+int test_compile(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(dependency_files_keep_odd_names),
+        cmocka_unit_test(errors_are_traced_to_members),
+        cmocka_unit_test(only_rejected_source_is_learned_from),
+        cmocka_unit_test(the_sample_takes_from_every_library_first),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
