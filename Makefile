@@ -38,6 +38,9 @@ $(BUILD)/llboot: $(OBJECTS)
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS)
 	$(LINK) -o $@ $^ $(LIBRARY_LINKS) $$($(PKG_CONFIG) --libs cmocka)
 
+$(BUILD)/fuzz-readers: $(BUILD)/tests/fuzz/fuzz_readers.o $(LIBRARY_OBJECTS)
+	$(LINK) -o $@ $^ $(LIBRARY_LINKS)
+
 $(BUILD)/%.o: %.c build/config.mk Makefile
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@

@@ -37,7 +37,6 @@
     LLVM_ENABLE_ASSERTIONS: OFF
     LLVM_INCLUDE_BENCHMARKS: OFF
     LLVM_INCLUDE_DOCS: OFF
-    LLVM_INCLUDE_EXAMPLES: OFF
     LLVM_ENABLE_BINDINGS: OFF
     # Every optional library is on or off by decision, not by what CMake happens to find.
     # Each stage's lld must read the compressed sections of the host's libraries.
@@ -71,6 +70,7 @@
     CMAKE_C_FLAGS_RELEASE: -O2 -DNDEBUG
     CMAKE_CXX_FLAGS_RELEASE: -O2 -DNDEBUG
     LLVM_INCLUDE_TESTS: OFF
+    LLVM_INCLUDE_EXAMPLES: OFF # the last stage needs them: flang's tests load one
     LLVM_ENABLE_PIC: OFF
     LLVM_ENABLE_WARNINGS: OFF
     LLVM_ENABLE_UNWIND_TABLES: OFF

@@ -12,7 +12,7 @@ packages_for() {
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
     runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;
     check) echo libcmocka-dev xz-utils ;;
-    lint) echo clang-format clang-tidy shellcheck mypy ;;
+    lint) echo clang-format clang-tidy shellcheck libomp-dev libclang-rt-dev ;;
     *) echo "packages.sh: unknown purpose '$1'" >&2 && exit 2 ;;
     esac
 }

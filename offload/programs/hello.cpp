@@ -11,7 +11,8 @@ int main()
     auto result = std::async(std::launch::async, [] {
         std::vector<int> numbers(100);
         std::iota(numbers.begin(), numbers.end(), 1);
-        throw std::runtime_error(std::to_string(std::accumulate(numbers.begin(), numbers.end(), 0)));
+        throw std::runtime_error(
+            std::to_string(std::accumulate(numbers.begin(), numbers.end(), 0)));
     });
     try {
         result.get();

@@ -150,6 +150,19 @@ static bool reaches_definition(struct search *search, struct header *header, con
     return false;
 }
 
+/* The system's headers are not read, so assume that they test what they are known to. */
+static bool steers_system_headers(const char *macro)
+{
+    return (*macro == '_' && text_ends(macro, "_SOURCE")) ||
+           text_equal(macro, "_FILE_OFFSET_BITS") || text_equal(macro, "NDEBUG");
+}
+
+/* Headers define these only for compilers that lack them, and clang has them all. */
+static bool is_built_in(const char *macro)
+{
+    return text_starts(macro, "__has_");
+}
+
 bool headers_order_matters(struct search *search, struct headers early, struct headers all)
 {
     struct map is_early = {0}, tested_early = {0}, defined_early = {0};
@@ -158,18 +171,18 @@ bool headers_order_matters(struct search *search, struct headers early, struct h
         if (!(*header)->directives.guarded)
             continue;
         LIST_EACH (macro, (*header)->directives.tested)
-            map_put(&tested_early, *macro, *macro);
+            if (!is_built_in(*macro))
+                map_put(&tested_early, *macro, *macro);
         LIST_EACH (macro, (*header)->directives.defined)
-            map_put(&defined_early, *macro, *macro);
+            if (!is_built_in(*macro))
+                map_put(&defined_early, *macro, *macro);
     }
     LIST_EACH (header, all) {
         const struct directives *late = &(*header)->directives;
         if (!late->guarded || map_get(is_early, (*header)->path))
             continue;
-        /* The system's headers are not read, so assume that they test what they are known to. */
         LIST_EACH (macro, late->defined)
-            if (map_get(tested_early, *macro) || (**macro == '_' && text_ends(*macro, "_SOURCE")) ||
-                text_equal(*macro, "_FILE_OFFSET_BITS") || text_equal(*macro, "NDEBUG"))
+            if (map_get(tested_early, *macro) || steers_system_headers(*macro))
                 return true;
         LIST_EACH (macro, late->tested)
             if (map_get(defined_early, *macro) && !reaches_definition(search, *header, *macro))

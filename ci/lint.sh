@@ -1,0 +1,23 @@
+#!/bin/sh
+# Formatting, static analysis and compiler warnings, on all code, tests too.
+set -eu
+cd "$(dirname "$0")/.."
+jobs=$(nproc)
+
+echo "lint: clang-format"
+find src tests offload \( -name '*.[ch]' -o -name '*.cpp' \) -exec clang-format --dry-run -Werror {} +
+
+echo "lint: shellcheck"
+shellcheck configure .ci/run tests/run ci/*.sh tools/*.sh
+
+echo "lint: warnings as errors"
+make -s -j"$jobs" BUILD=build/strict EXTRA_FLAGS=-Werror build/strict/llboot build/strict/unit-tests
+
+echo "lint: clang-tidy"
+flags=$(make -s print-flags)
+# The shallow mode follows calls less deeply, which keeps this to about a minute.
+# shellcheck disable=SC2086 # a list of words
+find src tests offload -name '*.c' -print0 | xargs -0 -P"$jobs" -I{} clang-tidy --quiet {} -- $flags \
+    -Wno-unknown-pragmas -Xclang -analyzer-config -Xclang mode=shallow
+find tests offload -name '*.cpp' -print0 | xargs -0 -P"$jobs" -I{} clang-tidy --quiet {} -- \
+    -std=c++17 -Itests/mini/llvm/include
