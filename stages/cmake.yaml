@@ -51,9 +51,13 @@
   set:
     LLVM_ENABLE_TERMINFO: OFF
 
-- when: no-first
+# The runtimes inherit this, so a stage that has no lld of its own must not set it.
+- when: no-first lld
   set:
     LLVM_USE_LINKER: lld
+
+- when: no-first
+  set:
     CMAKE_AR: ${previous}/bin/llvm-ar
     CMAKE_RANLIB: ${previous}/bin/llvm-ranlib
 
@@ -105,6 +109,11 @@
     LLVM_ENABLE_LIBXML2: FORCE_ON
     LLVM_ENABLE_FFI: ON
     LLVM_INSTALL_UTILS: ON
+
+# A .cfg file would not do: offload links its device code with no .cfg file.
+- when: final clang lld
+  set:
+    CLANG_DEFAULT_LINKER: lld
 
 - when: final monorepo llvm<19
   set:

@@ -6,7 +6,7 @@
   cause: a compile or link ran out of memory, even when it ran alone
   remedy: stop other programs, or ask your scheduler for more memory; flang has files that need 6 GiB
 - says: [PLEASE submit a bug report, internal compiler error]
-  cause: the compiler crashed; the log names the files that reproduce it, if it wrote any
+  cause: the compiler crashed; clang leaves the files that reproduce it in crashes/ in the work directory
   remedy: run the same command once more, since faulty memory causes this too; if it repeats, try another host compiler, or --pch off --batch none
 - says: [Could NOT find ZLIB, Failed to configure zlib]
   cause: zlib's headers are missing

@@ -32,6 +32,9 @@ static bool syntax_error(struct reader *reader)
     }
     diag_error(reader->diag, place_at(reader, parser->problem_mark.line),
                "this is not valid YAML: %s", parser->problem);
+    if (strstr(reader->bytes, "\u00a0"))
+        return diag_remedy(reader->diag, "the file has a no-break space, as text from a web page "
+                                         "does: type a plain space there");
     return diag_remedy(reader->diag, "write 'key: value' lines, indent with spaces and not tabs, "
                                      "and close every bracket and quote");
 }

@@ -14,7 +14,7 @@ struct node {
     LIST_OF(struct node) children;
 };
 
-/* An empty document is an empty map. NULL on an error. */
+/* A NUL must follow `bytes`. An empty document is an empty map. NULL on an error. */
 const struct node *node_parse(const char *name, const char *bytes, size_t length,
                               struct diag *diag);
 

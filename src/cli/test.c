@@ -101,14 +101,25 @@ static enum exit_code run_component(const struct arguments *arguments, json_obje
     } else if (!results_read_file(&results, path, diag) || !lit_build(&lit, diag)) {
         return EXIT_JOB_FAILED;
     } else {
-        suite_rerun_failures(&lit, &results);
+        suite_rerun_failures(&lit, &results, LIT_PASS);
     }
-    if (!filter && !results_write(path, &results, NULL, diag))
+    if (!filter && !results_write(path, &results, diag))
         return EXIT_JOB_FAILED;
     LIST_EACH (test, results.tests)
         *LIST_ADD(all->tests) = *test;
     strings_add_all(&all->gaps, results.gaps);
     return EXIT_OK;
+}
+
+/* It keeps the build's other suites. */
+static bool update_results_file(json_object *plan, struct strings components, struct diag *diag)
+{
+    struct strings all = json_strings(plan, "tests");
+    LIST_EACH (component, components)
+        strings_add_once(&all, *component);
+    struct results results = results_for(plan);
+    results_gather(plan, all, &results, diag);
+    return results_write(path_join(json_text(plan, "work"), RESULTS_FILE), &results, diag);
 }
 
 enum exit_code command_test(const struct arguments *arguments, struct diag *diag)
@@ -145,9 +156,7 @@ enum exit_code command_test(const struct arguments *arguments, struct diag *diag
     if (!json_text(arguments->own, "filter"))
         policy.expected_suites = expected_suites(plan, components);
     struct verdict verdict = judge(&results, &policy);
-    if (!json_text(arguments->own, "filter") &&
-        !results_write(path_join(json_text(plan, "work"), RESULTS_FILE), &results,
-                       verdict_summary(&verdict), diag))
+    if (!json_text(arguments->own, "filter") && !update_results_file(plan, components, diag))
         return EXIT_JOB_FAILED;
     return judging_print(arguments, &verdict, &results, diag);
 }

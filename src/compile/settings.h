@@ -10,6 +10,9 @@
 #define LAUNCHER_NAME "llboot-cc"
 #define LAUNCHER_PATH "bin/" LAUNCHER_NAME
 
+/* Where clang leaves the files that reproduce a crash; a job's TMPDIR would not last. */
+#define CRASH_FOLDER "crashes"
+
 struct launcher_settings {
     struct budget budget;
     const char *source; /* the root of LLVM's tree */

@@ -43,6 +43,8 @@ struct outcome job_run(struct job *job, struct strings argv, long long expected_
         .environment =
             STRINGS("LC_ALL=C.UTF-8",
                     "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216")};
+    strings_add(&command.environment, text_format("CLANG_CRASH_DIAGNOSTICS_DIR=%s/" CRASH_FOLDER,
+                                                  job->settings.budget.work));
     int ticket = admit(&job->settings.budget, expected_memory);
     struct outcome outcome = process_capture(&command);
     admit_release(ticket);

@@ -8,6 +8,7 @@
 #include "plan/plan.h"
 
 #include <linux/magic.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -117,6 +118,39 @@ static void examine_memory(struct doctor *doctor)
                               plural((size_t)config->jobs)));
 }
 
+static void examine_limits(struct doctor *doctor)
+{
+    const struct config *config = doctor->config;
+    const struct {
+        int resource;
+        const char *what;
+        char flag;
+        long long needed, unit;
+    } limits[] = {
+        {RLIMIT_AS, "virtual memory (KiB)", 'v', 8 * GIB, 1024},
+        {RLIMIT_DATA, "data size (KiB)", 'd', 4 * GIB, 1024},
+        {RLIMIT_STACK, "stack size (KiB)", 's', 8 * MIB, 1024},
+        {RLIMIT_FSIZE, "file size (KiB)", 'f', GIB, 1024},
+        {RLIMIT_CPU, "CPU seconds", 't', 3600, 1},
+        {RLIMIT_NOFILE, "open files", 'n', 1024, 1},
+        {RLIMIT_NPROC, "processes", 'u', 256 + 16 * config->jobs, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        struct rlimit limit;
+        if (getrlimit(limits[i].resource, &limit) != 0 ||
+            limit.rlim_cur >= (rlim_t)limits[i].needed)
+            continue;
+        long long have = (long long)limit.rlim_cur / limits[i].unit,
+                  needed = limits[i].needed / limits[i].unit;
+        doctor_problem(doctor, have < needed / 4 ? SEVERITY_ERROR : SEVERITY_WARNING,
+                       "process limits",
+                       text_format("the limit on %s is %lld, and a build needs about %lld",
+                                   limits[i].what, have, needed),
+                       text_format("run `ulimit -%c %lld` first, or build on a compute node",
+                                   limits[i].flag, needed));
+    }
+}
+
 void examine_room(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
@@ -127,4 +161,5 @@ void examine_room(struct doctor *doctor)
     if (plan_step(doctor->plan, "install"))
         examine_prefix(doctor);
     examine_memory(doctor);
+    examine_limits(doctor);
 }

@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "plan/plan.h"
 #include "run/environment.h"
 #include "run/explain.h"
 #include "verify/toolchain.h"
@@ -49,11 +50,11 @@ static const char *try_program(const struct doctor *doctor, const char *scratch,
     const struct host *host = doctor->config->host;
     struct diag ignored = {0};
     file_write(path_join(scratch, "probe.cpp"), text, &ignored);
-    struct command command = {.argv =
-                                  STRINGS(host->cxx.path, "-std=c++17", "probe.cpp", "-o", "probe"),
-                              .folder = scratch,
-                              .environment = environment_for_steps(doctor->plan),
-                              .clean_environment = true};
+    struct command command = {
+        .argv = STRINGS(host->cxx.path, "-std=c++17", "probe.cpp", "-o", "probe"),
+        .folder = scratch,
+        .environment = environment_for(doctor->plan, plan_step(doctor->plan, "stage1.build")),
+        .clean_environment = true};
     strings_add_all(&command.argv, flags);
     if (host->gcc_libraries)
         strings_add(&command.argv, text_format("-Wl,-rpath,%s", host->gcc_libraries));

@@ -68,8 +68,7 @@ bool drivers_set_up(const char *root, json_object *plan, json_object *with, stru
         strings_add(&common, "-frtlib-add-rpath");
     else if (strings_have(components, "openmp"))
         strings_add(&common, "-Wl,-rpath,<CFGDIR>/../lib");
-    if (strings_have(components, "lld"))
-        strings_add(&common, "-fuse-ld=lld");
+
     strings_add_all(&flags, common);
     if (!driver_config_write(bin, flags, STRINGS("clang", "clang++"), diag))
         return false;

@@ -49,7 +49,7 @@ bool manifest_write(const char *root, json_object *plan, json_object *with, stru
     json_put(manifest, "compare",
              plan_step(plan, "compare") ? store_peek(path_join(work, COMPARE_FILE), "compare")
                                         : NULL);
-    json_object *judged = results_judged(path_join(work, RESULTS_FILE));
+    json_object *judged = json_get(store_peek(path_join(work, VERDICT_FILE), "verdict"), "summary");
     json_put(manifest, "tests", judged);
     json_put_bool(manifest, "installed_anyway",
                   judged && !text_equal(json_text(judged, "verdict"), "pass"));

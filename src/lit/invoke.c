@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "plan/plan.h"
 #include "results/log_line.h"
 #include "results/read.h"
 #include "run/environment.h"
@@ -29,16 +30,18 @@ static void ignore_tick(void *context)
     (void)context;
 }
 
-static struct outcome start(struct lit *lit, const char *log_path, struct strings options,
+static struct outcome start(struct lit *lit, const char *log_path, struct strings arguments,
                             long jobs, void (*line)(void *, const char *))
 {
     struct command command = {
         .argv = STRINGS(json_text(lit->run, "ninja"), "-C", json_text(lit->run, "folder"),
                         text_format("-j%ld", jobs), json_text(lit->run, "target")),
-        .environment = environment_for_steps(lit->plan),
+        .environment = environment_for(
+            lit->plan,
+            plan_step(lit->plan, text_format("test.%s", json_text(lit->run, "component")))),
         .clean_environment = true,
     };
-    strings_add(&command.environment, text_format("LIT_OPTS=%s", shell_command(options)));
+    strings_add(&command.environment, text_format("LIT_OPTS=%s", shell_command(arguments)));
     /* Not lit's --max-time, which in 19 starts anew with each test that ends. */
     if (lit->deadline) {
         double left = lit->deadline - clock_seconds();
@@ -106,7 +109,7 @@ static size_t count_failures(const struct results *results)
     return count;
 }
 
-size_t lit_run(struct lit *lit, const char *name, struct strings options, struct results *results)
+size_t lit_run(struct lit *lit, const char *name, struct strings arguments, struct results *results)
 {
     const char *log_path = text_format("%s/%s.log", lit->folder, name),
                *report = text_format("%s/%s.lit.json", lit->folder, name);
@@ -115,7 +118,7 @@ size_t lit_run(struct lit *lit, const char *name, struct strings options, struct
     if (json_int(lit->run, "timeout"))
         strings_add(&all, text_format("--timeout=%lld", json_int(lit->run, "timeout")));
 
-    strings_add_all(&all, options);
+    strings_add_all(&all, arguments);
     unlink(report);
     if (start(lit, log_path, all, 1, watch_tests).signal == SIGALRM)
         lit_note_time_limit(lit, results);

@@ -2,6 +2,7 @@
 
 #include "lit/suite.h"
 #include "os/path.h"
+#include "os/store.h"
 #include "plan/plan.h"
 #include "report/verdict.h"
 #include "results/policy.h"
@@ -26,7 +27,7 @@ enum exit_code step_test(json_object *plan, json_object *with, struct diag *diag
     struct results results = results_for(plan);
     unlink(path);
     supervise_catch_signals();
-    if (!suite_run(&lit, NULL, &results, diag) || !results_write(path, &results, NULL, diag))
+    if (!suite_run(&lit, NULL, &results, diag) || !results_write(path, &results, diag))
         return EXIT_JOB_FAILED;
     return results.gaps.count ? EXIT_CHECK_FAILED : EXIT_OK;
 }
@@ -55,10 +56,12 @@ enum exit_code step_verdict(json_object *plan, json_object *with, struct diag *d
     const char *path = path_join(json_text(plan, "work"), RESULTS_FILE);
     struct strings components = json_strings(with, "tests");
     struct results results = results_for(plan);
+    const char *verdict_path = path_join(json_text(plan, "work"), VERDICT_FILE);
+    unlink(verdict_path);
     if (!components.count) {
         progress_show("no tests were asked for, so none ran");
         results_add_gap(&results, "the build ran no tests");
-        return results_write(path, &results, NULL, diag) ? EXIT_OK : EXIT_JOB_FAILED;
+        return results_write(path, &results, diag) ? EXIT_OK : EXIT_JOB_FAILED;
     }
     struct policy policy;
     if (!policy_load(&policy, json_get(with, "policy"), diag))
@@ -69,7 +72,9 @@ enum exit_code step_verdict(json_object *plan, json_object *with, struct diag *d
 
     struct verdict verdict = judge(&results, &policy);
     progress_show(verdict_text(&verdict, false));
-    if (!results_write(path, &results, verdict_summary(&verdict), diag))
+    json_object *stored = store_new("verdict");
+    json_put(stored, "summary", verdict_summary(&verdict));
+    if (!results_write(path, &results, diag) || !store_write(verdict_path, stored, diag))
         return EXIT_JOB_FAILED;
     if (verdict.word == VERDICT_PASS)
         return EXIT_OK;

@@ -58,7 +58,7 @@ static void run_slice(struct lit *lit, const char *filter, size_t number, size_t
             results_add_gap(&slice, "slice %zu of %s has %zu tests, and should have %zu", number,
                             json_text(lit->run, "component"), selected, expected);
         if (!slice.gaps.count && !supervise_stop_signal())
-            results_write(kept, &slice, NULL, &ignored);
+            results_write(kept, &slice, &ignored);
     }
     lit->done = done;
     LIST_EACH (test, slice.tests)
@@ -85,13 +85,14 @@ bool suite_run(struct lit *lit, const char *filter, struct results *results, str
         else
             run_slice(lit, filter, number, slices, kept, results);
     }
-    suite_rerun_failures(lit, results);
+    suite_rerun_failures(lit, results, LIT_FLAKYPASS);
     if (supervise_stop_signal())
         return diag_error(diag, NULL, "stopped; the finished slices of %s are kept", component);
     return results->gaps.count || tree_remove(folder, diag);
 }
 
-static void rerun(struct lit *lit, struct test **failures, size_t count)
+static void rerun(struct lit *lit, struct test **failures, size_t count,
+                  enum lit_code code_if_passed)
 {
     struct strings filters = {0};
     for (size_t i = 0; i < count; i++)
@@ -110,12 +111,12 @@ static void rerun(struct lit *lit, struct test **failures, size_t count)
             failures[i]->code = second->code;
             failures[i]->output = second->output;
         } else if (second && lit_ran(second->code)) {
-            failures[i]->code = LIT_FLAKYPASS;
+            failures[i]->code = code_if_passed;
         }
     }
 }
 
-void suite_rerun_failures(struct lit *lit, struct results *results)
+void suite_rerun_failures(struct lit *lit, struct results *results, enum lit_code code_if_passed)
 {
     LIST_OF(struct test *) failures = {0};
     LIST_EACH (test, results->tests) {
@@ -132,5 +133,5 @@ void suite_rerun_failures(struct lit *lit, struct results *results)
     lit->total = failures.count;
     for (size_t i = 0; i < failures.count && !out_of_time(lit) && !supervise_stop_signal();
          i += RERUN_TESTS)
-        rerun(lit, failures.items + i, MIN(RERUN_TESTS, failures.count - i));
+        rerun(lit, failures.items + i, MIN(RERUN_TESTS, failures.count - i), code_if_passed);
 }

@@ -11,7 +11,8 @@
  * or started; a run that ends early leaves a gap in `results`. */
 bool suite_run(struct lit *lit, const char *filter, struct results *results, struct diag *diag);
 
-/* Runs the failures of `results` again, alone. Those that pass become flaky. */
-void suite_rerun_failures(struct lit *lit, struct results *results);
+/* Runs the failures of `results` again, alone. Those that pass get `code_if_passed`: flaky
+ * within one run, and a plain pass later, when someone may have mended them. */
+void suite_rerun_failures(struct lit *lit, struct results *results, enum lit_code code_if_passed);
 
 #endif

@@ -137,6 +137,12 @@ void resolve_targets(struct config *config, struct diag *diag)
     if (diag->failed)
         return;
 
+    if (config->monorepo && config->gpus[VENDOR_AMD].count && config_has(config, "offload") &&
+        !config_has(config, "lld")) {
+        diag_note(diag, NULL, "lld is built too: no other linker makes programs for AMD GPUs");
+        strings_add(&config->components, "lld");
+        strings_add(&config->projects, "lld");
+    }
     const char *place = recipe_place(config->recipe, OPT_TARGETS);
     if (!strings_have(config->targets, config->backend)) {
         diag_error(diag, place,

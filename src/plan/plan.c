@@ -1,7 +1,12 @@
 #include "plan/plan.h"
 
+#include "base/data.h"
+#include "base/digest.h"
 #include "os/path.h"
 #include "os/store.h"
+
+#include <fnmatch.h>
+#include <string.h>
 
 json_object *plan_step(json_object *plan, const char *id)
 {
@@ -92,6 +97,7 @@ static const char *add_stage_steps(json_object *plan, const struct config *confi
 
     json_object *step = plan_add_step(plan, last, STRINGS(before, prepare_id), configure);
     json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "build.ninja")));
+    json_put_text(json_get(step, "with"), "llboot's hook", digest_short(data_text("stages/hook.cmake")));
     if (stage->number == 1)
         json_put_strings(step, "watch", STRINGS(stage->cc, stage->cxx));
 
@@ -145,6 +151,46 @@ static json_object *describe(const struct config *config)
     return plan;
 }
 
+/* In "stage1.configure.NAME=x" or "test.NAME=x", the first part is an id or the start of some. */
+static void set_environment(json_object *plan, const struct recipe *recipe, struct diag *diag)
+{
+    struct strings variables = recipe_list(recipe, OPT_ENV);
+    LIST_EACH (variable, variables) {
+        const char *dot = memrchr(*variable, '.', strcspn(*variable, "="));
+        const char *scope = text_slice(*variable, dot ? (size_t)(dot + 1 - *variable) : 0);
+        bool used = false;
+        JSON_EACH (step, json_get(plan, "steps")) {
+            if (!text_starts(text_format("%s.", json_text(step, "id")), scope))
+                continue;
+            struct strings own = json_strings(step, "env");
+            strings_add(&own, *variable + strlen(scope));
+            json_put_strings(step, "env", own);
+            used = true;
+        }
+        if (!used) {
+            diag_error(diag, recipe_place(recipe, OPT_ENV),
+                       "'%s' is for a step that this plan does not have", *variable);
+            diag_remedy(diag, "`llboot plan` lists the steps");
+        }
+    }
+}
+
+/* Otherwise a misspelled stage would be dropped in silence. */
+static void check_cmake_scopes(const struct config *config, struct diag *diag)
+{
+    struct strings variables = recipe_list(config->recipe, OPT_CMAKE);
+    const char *valid = text_format("?(all.|stage[1-%d].)+([!.=])=*", config->stages);
+    LIST_EACH (variable, variables) {
+        if (fnmatch(valid, *variable, FNM_EXTMATCH) != 0) {
+            diag_error(diag, recipe_place(config->recipe, OPT_CMAKE),
+                       "'%s' is for a stage that this plan does not have", *variable);
+            diag_remedy(diag,
+                        "write NAME for the last stage, all.NAME, or stageN.NAME with N up to %d",
+                        config->stages);
+        }
+    }
+}
+
 json_object *plan_make(const struct config *config, struct diag *diag)
 {
     json_object *plan = describe(config);
@@ -157,5 +203,7 @@ json_object *plan_make(const struct config *config, struct diag *diag)
         last = add_stage_steps(plan, config, &stage, last);
     }
     plan_add_checks(plan, config, &stage, last, diag);
+    set_environment(plan, config->recipe, diag);
+    check_cmake_scopes(config, diag);
     return diag->failed ? NULL : plan;
 }

@@ -5,6 +5,7 @@
  *   id, argv
  *   needs    steps whose results it uses; it runs again when one of them has
  *   with     its other inputs; llboot's own steps find their settings here
+ *   env      variables that the recipe sets for it
  *   tuning   how many words at the end of argv are no input, such as the job count
  *   watch    files and folders whose content is an input
  *   outputs  it runs again if one is missing

@@ -88,7 +88,8 @@ static void add_users_variables(const struct config *config, struct stage *stage
     struct strings variables = recipe_list(config->recipe, OPT_CMAKE);
     LIST_EACH (variable, variables) {
         const char *rest = text_after(*variable, "all.");
-        if (!rest && text_starts(*variable, "stage"))
+        if (!rest && text_starts(*variable, "stage") &&
+            memchr(*variable, '.', strcspn(*variable, "=")))
             rest = text_after(*variable, text_format("stage%d.", stage->number));
         else if (!rest && stage->final)
             rest = *variable;

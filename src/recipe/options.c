@@ -39,6 +39,8 @@ const struct option options[OPTION_COUNT] = {
                        "ROCm for your programs (default: $ROCM_PATH)", NULL},
     [OPT_CMAKE] = {"cmake", KIND_VARIABLES, "NAME=VALUE",
                    "a CMake variable for the last stage; or stageN.NAME, all.NAME", NULL},
+    [OPT_ENV] = {"env", KIND_VARIABLES, "NAME=VALUE",
+                 "an environment variable for all steps; STEP.NAME for some", NULL},
     [OPT_KEEP_ENV] = {"keep_env", KIND_WORDS, "LIST",
                       "environment variables that the steps should see", NULL},
     [OPT_BATCH] = {"batch", KIND_CHOICE, "none|early|all",

@@ -27,6 +27,7 @@ enum option_id {
     OPT_CUDA_PATH,
     OPT_ROCM_PATH,
     OPT_CMAKE,
+    OPT_ENV,
     OPT_KEEP_ENV,
     OPT_BATCH,
     OPT_PCH,

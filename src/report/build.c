@@ -127,7 +127,8 @@ void build_add_findings(json_object *status, json_object *plan)
     if (is_current(status, "compare"))
         json_put(status, "compare", store_peek(path_join(work, COMPARE_FILE), "compare"));
     if (is_current(status, "verdict"))
-        json_put(status, "tests", results_judged(path_join(work, RESULTS_FILE)));
+        json_put(status, "tests",
+                 json_get(store_peek(path_join(work, VERDICT_FILE), "verdict"), "summary"));
     if (is_current(status, "install"))
         json_put(status, "verify", store_peek(path_join(work, VERIFY_FILE), "verify"));
     if (is_done(json_get(status, "steps"), "install"))

@@ -57,7 +57,7 @@ char *plan_text(json_object *plan)
 
 char *plan_script(json_object *plan, const char *llboot)
 {
-    struct strings environment = environment_for_steps(plan);
+    struct strings environment = environment_for(plan, NULL);
     struct buffer out = {0};
     buffer_format(&out,
                   "#!/bin/sh\n# Builds LLVM %s as `llboot build` would, but with no journal: each "
@@ -69,9 +69,10 @@ char *plan_script(json_object *plan, const char *llboot)
     buffer_format(&out, "%s step setup --plan - <<'PLAN'\n%sPLAN\n", shell_word(llboot),
                   json_pretty(plan));
     JSON_EACH (step, json_get(plan, "steps")) {
-        struct strings argv = json_strings(step, "argv");
+        struct strings argv = json_strings(step, "env");
+        strings_add_all(&argv, json_strings(step, "argv"));
         buffer_format(&out, "\n# %s\n%s", json_text(step, "id"),
-                      json_flag(step, "online") ? "" : "run ");
+                      json_flag(step, "online") ? "env " : "run ");
         LIST_EACH (word, argv)
             buffer_format(&out, "%s%s",
                           word == argv.items         ? ""

@@ -3,7 +3,13 @@
 #include "base/units.h"
 #include "report/table.h"
 
-enum { NAMES_IN_A_GROUP = 20, OUTPUT_BYTES = 4000 };
+enum {
+    NAMES_IN_A_GROUP = 20,
+    GROUPS_WITH_A_SAMPLE = 10,
+    SAMPLE_LINES = 12,
+    SAMPLE_WIDTH = 200,
+    OUTPUT_BYTES = 4000
+};
 
 struct page {
     struct buffer out;
@@ -52,6 +58,17 @@ static void add_details(struct page *page, const struct test *test)
                       text_replace(text_format("%s%s", output, repeat), "\n", "\n      "));
 }
 
+/* The end of the output, which is where a test stopped. */
+static void add_sample(struct page *page, const struct test *test)
+{
+    struct strings lines =
+        text_split(text_strip_escapes(text_copy(test->output ? test->output : "")), "\r\n");
+    for (size_t i = lines.count > SAMPLE_LINES ? lines.count - SAMPLE_LINES : 0; i < lines.count;
+         i++)
+        buffer_format(&page->out, "      %.*s\n", SAMPLE_WIDTH, lines.items[i]);
+    buffer_format(&page->out, "      repeat it with: %s\n", test->repeat);
+}
+
 static void add_failures(struct page *page, const struct verdict *verdict)
 {
     struct failure_groups groups = verdict_groups(verdict);
@@ -68,6 +85,9 @@ static void add_failures(struct page *page, const struct verdict *verdict)
                                        (*member)->is_new ? " (new)" : ""));
             if (page->details)
                 add_details(page, test);
+            else if (!page->markdown && test->repeat && shown == 1 &&
+                     group - groups.items < GROUPS_WITH_A_SAMPLE)
+                add_sample(page, test);
         }
         if (shown < group->members.count)
             add_item(page, text_format("and %zu more, which --details lists",

@@ -59,7 +59,8 @@ const char *failure_cause(const struct test *test)
         return "the test ran out of time";
     if (test->code == LIT_XPASS)
         return "the test passed, and is marked as failing";
-    char *copy = text_strip_escapes(text_copy(test->output ? test->output : "")), *cursor = copy;
+    char *copy = text_strip_escapes(text_replace(test->output ? test->output : "", "\r", "\n")),
+         *cursor = copy;
     const char *first = NULL, *error = NULL;
     for (const char *line; !error && (line = text_next_line(&cursor));) {
         first = first || !*line ? first : line;

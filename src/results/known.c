@@ -166,7 +166,7 @@ bool known_read(struct known_list *list, struct input *input, struct diag *diag)
         }
         if (list->count == MOST_ENTRIES)
             return diag_error(diag, place, "the list has more than %d entries", MOST_ENTRIES);
-        read_entry(list, text_replace(line.data, "\u00a0", " "), place, &found);
+        read_entry(list, text_replace(text_strip_escapes(line.data), "\u00a0", " "), place, &found);
     }
     if (input->damage)
         diag_error(&found, input->name, "cannot read all of this list: %s", input->damage);

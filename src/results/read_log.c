@@ -19,6 +19,7 @@ struct run {
     size_t selected, discovered, finished, total;
     size_t counts[LIT_CODE_COUNT];
     bool shows_passes;
+    bool awaits_list; /* lit lists its failures before its summary, so any other is a quotation */
     LIST_OF(struct test) listed;
     bool has_list[LIT_CODE_COUNT];
     struct map outputs;
@@ -167,6 +168,7 @@ static void read_result(struct reader *reader, const struct log_line *line)
 {
     struct run *run = open_run(reader);
     run->finished = line->count;
+    run->awaits_list |= lit_failed(line->code) && line->code != LIT_XPASS; /* Debian's lists none */
     run->shows_passes |= line->code == LIT_PASS;
     results_add(reader->results, text_slice(line->name, line->name_length), line->code);
 }
@@ -190,6 +192,8 @@ static void read_line(struct reader *reader, const struct log_line *line, bool e
             (struct test){.name = text_trim(line->text), .code = reader->list_code};
         return;
     }
+    if (run->awaits_list && (line->kind == LOG_TIME || line->kind == LOG_TOTAL))
+        return;
     switch (line->kind) {
     case LOG_HEADER:
         /* A terminal's progress bar draws the header again after each result that it shows. */
@@ -213,6 +217,7 @@ static void read_line(struct reader *reader, const struct log_line *line, bool e
         break;
     case LOG_LIST:
         open_run(reader)->has_list[line->code] = true;
+        run->awaits_list = false;
         reader->list_left = line->count;
         reader->list_code = line->code;
         break;

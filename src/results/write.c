@@ -21,15 +21,12 @@ static void add_test(struct buffer *text, const struct test *test)
     json_object_put(entry);
 }
 
-bool results_write(const char *path, const struct results *results, json_object *verdict,
-                   struct diag *diag)
+bool results_write(const char *path, const struct results *results, struct diag *diag)
 {
     json_object *head = store_new("results");
     json_put_text(head, "llvm_version", results->facts.llvm);
     json_put_strings(head, "facts", results->facts.words);
     json_put_strings(head, "incomplete", results->gaps);
-    if (verdict)
-        json_put(head, "judged", verdict);
 
     /* The tests follow one to a line, with no tree of them all in memory. */
     struct buffer text = {0};
@@ -44,11 +41,4 @@ bool results_write(const char *path, const struct results *results, json_object 
     bool ok = file_write(path, text.data, diag);
     mem_free(text.data);
     return ok;
-}
-
-json_object *results_judged(const char *path)
-{
-    char *cursor = file_read(path, NULL);
-    const char *head = text_next_line(&cursor);
-    return head ? json_get(json_parse(text_format("%s\"tests\": []}", head)), "judged") : NULL;
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct strings environment_for_steps(json_object *plan)
+struct strings environment_for(json_object *plan, json_object *step)
 {
     /* The last two are how modules and conda say where the declared libraries are. */
     static const char *const kept[] = {
@@ -30,6 +30,7 @@ struct strings environment_for_steps(json_object *plan)
     LIST_EACH (name, names)
         if (getenv(*name))
             strings_add(&environment, text_format("%s=%s", *name, getenv(*name)));
+    strings_add_all(&environment, json_strings(step, "env"));
     return environment;
 }
 

@@ -5,8 +5,8 @@
 
 #include "base/json.h"
 
-/* NAME=VALUE */
-struct strings environment_for_steps(json_object *plan);
+/* NAME=VALUE. `step` may be NULL. */
+struct strings environment_for(json_object *plan, json_object *step);
 
 /* The names that are set here and not in `environment`. */
 struct strings environment_dropped(struct strings environment);

@@ -1,10 +1,12 @@
 #include "run/explain.h"
 
 #include "base/data.h"
+#include "base/units.h"
 
 #include <string.h>
+#include <sys/statvfs.h>
 
-enum { LINES_BEFORE = 6, LINES_AFTER = 12, LONGEST_LINE = 400 };
+enum { LINES_BEFORE = 6, LINES_AFTER = 12, LONGEST_LINE = 400, FEW_FILES = 100 };
 
 static bool is_error(const char *line)
 {
@@ -57,6 +59,22 @@ void explain_cause(const char *log, struct diag *diag)
                 diag_remedy(diag, "%s", node_text(signature, "remedy"));
                 return;
             }
+        }
+    }
+}
+
+void explain_full_disks(struct strings folders, struct diag *diag)
+{
+    LIST_EACH (folder, folders) {
+        struct statvfs system;
+        if (statvfs(*folder, &system) != 0)
+            continue;
+        long long room = (long long)system.f_bavail * (long long)system.f_frsize;
+        if (room < GIB / 4 || (system.f_files && system.f_favail < FEW_FILES)) {
+            diag_note(diag, NULL, "the file system of %s has only %s and %llu files left", *folder,
+                      size_text(room), (unsigned long long)system.f_favail);
+            diag_remedy(diag,
+                        "free some room there, then run the same command; finished work is kept");
         }
     }
 }

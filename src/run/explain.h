@@ -10,4 +10,7 @@ const char *explain_excerpt(const char *log);
 /* Adds the cause and remedy of the first signature in stages/signatures.yaml that `log` has. */
 void explain_cause(const char *log, struct diag *diag);
 
+/* Names those of these folders whose file system is nearly full: a log on it may not say so. */
+void explain_full_disks(struct strings folders, struct diag *diag);
+
 #endif

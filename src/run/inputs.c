@@ -38,6 +38,9 @@ json_object *step_inputs(json_object *step)
         else
             add_input(inputs, *name, json_compact(json_get(with, *name)));
     }
+    struct strings variables = json_strings(step, "env");
+    LIST_EACH (variable, variables)
+        add_input(inputs, text_format("$%.*s", (int)strcspn(*variable, "="), *variable), *variable);
     LIST_EACH (path, watched)
         add_input(inputs, *path, tree_fingerprint(*path));
     return inputs;

@@ -3,6 +3,7 @@
 #include "admit/admit.h"
 #include "base/units.h"
 #include "os/file.h"
+#include "os/path.h"
 #include "run/environment.h"
 #include "run/explain.h"
 #include "run/inputs.h"
@@ -40,15 +41,18 @@ static enum exit_code report_failure(struct runner *runner, json_object *step,
     progress_say(&runner->progress, "%s", explain_excerpt(log ? log : ""));
     progress_say(&runner->progress, "llboot: error: %s failed; its full log is %s", id, path);
     explain_cause(log ? log : "", runner->diag);
+    explain_full_disks(STRINGS(runner->work, path_temporary_folder()), runner->diag);
     return EXIT_JOB_FAILED;
 }
 
 static enum exit_code run_step(struct runner *runner, json_object *step, json_object *inputs)
 {
     const char *id = json_text(step, "id"), *path = workdir_log(runner->work, id);
-    struct command command = {.argv = json_strings(step, "argv"), .folder = runner->work};
+    struct command command = {.argv = json_strings(step, "argv"),
+                              .folder = runner->work,
+                              .environment = json_strings(step, "env")};
     if (!json_flag(step, "online")) {
-        command.environment = environment_for_steps(runner->plan);
+        command.environment = environment_for(runner->plan, step);
         command.clean_environment = true;
     }
     if (!journal_start(&runner->journal, id, inputs, runner->diag))

@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from support import (MINI_ANSWER, Mini, TestCase, llboot, llboot_json, output_of, scratch_folder,
+from support import (LLBOOT, MINI_ANSWER, Mini, TestCase, llboot, llboot_json, output_of, scratch_folder,
                      wait_for, write)
 
 
@@ -126,6 +126,59 @@ class Changes(TestCase):
         write(self.folder / "trap/stdio.h", "#error another installation's header\n")
         mini.build(env={"CPATH": self.folder / "trap", "CFLAGS": "-no-such-flag"})
         self.assertRegex((mini.work / "logs/stage1.build.log").read_text(), "dropped from it: .*CFLAGS .*CPATH")
+
+    def test_a_recipe_sets_and_keeps_variables(self):
+        mini = Mini(self.folder, "--stages", "1", "--no-install", "--keep-env", "MINE", "--env", "ALL=a b")
+        mini.build("--env", "stage1.build.ONE=1", env={"MINE": "kept"})
+        build, configure = ((mini.work / f"logs/stage1.{step}.log").read_text() for step in ("build", "configure"))
+        self.assertRegex(build, "-- environment: .*MINE=kept .*'ALL=a b' ONE=1\n")
+        self.assertNotIn("ONE=1", configure)
+        self.assertIn("stage1.build, again because $ONE changed", mini.build().stderr)
+
+
+class Faults(TestCase):
+    def compiler(self, script):
+        """GCC behind a script that has its say first."""
+        path = write(self.folder / "bin/g++", f'#!/bin/sh\n{script}\nexec g++ "$@"\n')
+        path.chmod(0o755)
+        return Mini(self.folder, "--stages", "1", "--no-install", "--host-cc", "gcc", "--host-cxx", path)
+
+    def test_a_batch_that_is_killed_for_memory_is_split_and_a_file_runs_again(self):
+        once = self.folder / "once"
+        mini = self.compiler(f"""case "$*" in
+*Core.dir*.parts/*.cpp) kill -9 $$ ;;
+*Call.cpp) test -e {once} || {{ touch {once}; kill -9 $$; }} ;;
+esac""")
+        mini.build("--batch", "all")
+        self.assertTrue(once.exists())
+        self.assertEqual(mini.answer(1), MINI_ANSWER)
+        self.assertNotIn("Core", "".join(path.read_text() for path in (mini.work / "batches").iterdir()))
+
+    def test_a_full_disk_is_explained_and_the_build_resumes(self):
+        full = write(self.folder / "full", "")
+        mini = self.compiler(f'case "$*" in *Load.cpp) test -e {full} && exec g++ -E -x c++ /dev/null -o /dev/full ;; esac')
+        self.assertIn("the disk is full", mini.build(code=1).stderr)
+        before = mini.objects(1)
+        full.unlink()
+        mini.build()
+        self.assertEqual(set(mini.rebuilt(1, before)) & set(before), set())
+        self.assertEqual(mini.answer(1), MINI_ANSWER)
+
+    def test_a_compiler_that_needs_its_library_path_keeps_it(self):
+        mini = self.compiler('test "$LD_LIBRARY_PATH" = /module/lib || exit 127')
+        mini.build(env={"LD_LIBRARY_PATH": "/module/lib"})
+        self.assertEqual(llboot_json("plan", env={"LD_LIBRARY_PATH": "/module/lib"})["keep_environment"], [])
+
+    def test_a_crash_keeps_its_reproducer(self):
+        mini = Mini(self.folder, "--stages", "1", "--host-cc", "clang-19")
+        edit(mini.source / "llvm/lib/Support/Gamma.cpp", "#ifdef", "#pragma clang __debug crash\n#ifdef")
+        self.assertIn("crashes/ in the work directory", mini.build(code=1).stderr)
+        self.assertEqual(sorted(path.suffix for path in (mini.work / "crashes").glob("Gamma-*")), [".cpp", ".sh"])
+
+    def test_process_limits_are_refused_at_once(self):
+        result = subprocess.run(["sh", "-c", 'ulimit -n 100; exec "$0" doctor', LLBOOT], capture_output=True, text=True)
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("ulimit -n 1024", result.stderr)
 
 
 class Compare(TestCase):

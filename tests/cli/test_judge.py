@@ -135,7 +135,8 @@ class Formats(TestCase):
             self.assertEqual((verdict["verdict"], verdict["total"], verdict["failed"]), ("fail", 24, 8))
 
     def test_a_failing_test_that_prints_a_run_of_lit(self):
-        for quoted in mixed().log, clean().log:
+        after_stars = "*" * 20 + "\nTesting Time: 0.01s\n\nTotal Discovered Tests: 3\n  Passed: 3 (100.00%)\n"
+        for quoted in mixed().log, clean().log, write(self.folder / "stars", after_stars):
             run = LitRun({"lit": {"quotes.test": f"RUN: cat {quoted}; false\n", **tests_of(passing=2)}})
             verdict = llboot_json("judge", "--max-failed", 1, run.log)
             self.assertEqual((verdict["total"], failures(verdict)), (3, {"lit :: quotes.test": "FAIL"}))

@@ -42,12 +42,13 @@ class Stages(TestCase):
         for flags, projects, runtimes in [
             (["--projects", "flang", "--runtimes", "none"], ["clang", "flang", "mlir"], []),
             (["--preset", "core", "--runtimes", "offload"], ["clang", "lld"], ["openmp", "offload"]),
+            (["--projects", "clang", "--runtimes", "offload", "--amdgpu", "gfx90a"], ["clang", "lld"], ["openmp", "offload"]),
             (["--preset", "core", "--projects", "+MLIR"], ["clang", "lld", "mlir"], []),
             (["--preset", "core", "--projects", "clang,openmp"], ["clang"], ["openmp"]),
             (["--preset", "core", "--runtimes", "offload", "--llvm", "18.1.8"], ["clang", "lld"], ["openmp"]),
             (["--preset", "core", "--projects", "flang", "--llvm", "21.1.8"], ["clang", "flang", "mlir"], ["flang-rt"]),
         ]:
-            last = plan(*flags)["stages"][-1]
+            last = plan(*([] if "--amdgpu" in flags else NO_GPUS), *flags)["stages"][-1]
             self.assertEqual((last["projects"], last["runtimes"]), (projects, runtimes), flags)
 
     def test_batches_and_precompiled_headers_are_a_choice(self):

@@ -42,7 +42,7 @@ class Suites(TestCase):
 
     def test_a_failure_has_its_output_and_a_command_that_repeats_it(self):
         self.mini.suite("clang", "Clang", {"a+(b).test": "RUN: echo it went wrong; false\n", **tests_of(passing=2)})
-        self.mini.build("--no-install")
+        self.assertRegex(self.mini.build("--no-install").stderr, "(?s)it went wrong.*repeat it with: LIT_FILTER=")
         results = self.mini.work / "results.json"
         self.assertIn("it went wrong", llboot("judge", "--details", results, code=3).stdout)
         (failure,) = llboot_json("judge", results, code=3)["failures"]
@@ -100,13 +100,14 @@ class Suites(TestCase):
         self.assertEqual(self.runs(), {"good.test": 1, "bad.test": 2})
 
         self.assertEqual(self.run_tests("lld")["total"], 3)
+        self.assertEqual(llboot_json("judge", self.mini.work / "results.json", code=3)["total"], 5)
         self.assertEqual(self.run_tests("--filter", "good")["total"], 1)
         self.assertEqual(self.run_tests("--filter", "nothing", code=3)["verdict"], "incomplete")
         self.mini.build("--max-failed", 0, code=3)  # a filtered pass does not stand for the suite
 
         mended.touch()
         verdict = self.run_tests("--rerun-failed")
-        self.assertEqual((verdict["total"], len(verdict["flaky"])), (2, 1))
+        self.assertEqual((verdict["total"], verdict["failed"]), (2, 0))
         self.assertEqual(self.runs(), {"good.test": 2, "bad.test": 3})
         self.mini.build("--max-failed", 0)
 

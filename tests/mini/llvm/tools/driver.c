@@ -13,7 +13,7 @@ int answer(void);
 
 int main(int argc, char **argv)
 {
-    static char *arguments[MOST_ARGUMENTS + 4], tool[LONGEST_PATH], config[LONGEST_PATH];
+    static char *arguments[MOST_ARGUMENTS + 6], tool[LONGEST_PATH], config[LONGEST_PATH];
     if (argc == 2 && strcmp(argv[1], "--answer") == 0)
         return printf("%d\n", answer()) < 0;
     const char *slash = strrchr(argv[0], '/'), *name = slash ? slash + 1 : argv[0];
@@ -24,6 +24,8 @@ int main(int argc, char **argv)
     arguments[count++] = tool;
     if (strncmp(name, "clang", strlen("clang")) == 0) {
         arguments[count++] = config;
+        arguments[count++] = "-fuse-ld=lld";
+        arguments[count++] = "-Qunused-arguments";
 #if defined(FAULT_MISCOMPILES)
         arguments[count++] = "-DMISCOMPILED";
 #elif defined(FAULT_BROKEN)
