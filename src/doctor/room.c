@@ -123,17 +123,17 @@ static void examine_limits(struct doctor *doctor)
     const struct config *config = doctor->config;
     const struct {
         int resource;
-        const char *what;
         char flag;
+        const char *what;
         long long needed, unit;
     } limits[] = {
-        {RLIMIT_AS, "virtual memory (KiB)", 'v', 8 * GIB, 1024},
-        {RLIMIT_DATA, "data size (KiB)", 'd', 4 * GIB, 1024},
-        {RLIMIT_STACK, "stack size (KiB)", 's', 8 * MIB, 1024},
-        {RLIMIT_FSIZE, "file size (KiB)", 'f', GIB, 1024},
-        {RLIMIT_CPU, "CPU seconds", 't', 3600, 1},
-        {RLIMIT_NOFILE, "open files", 'n', 1024, 1},
-        {RLIMIT_NPROC, "processes", 'u', 256 + 16 * config->jobs, 1},
+        {RLIMIT_AS, 'v', "virtual memory (KiB)", 8 * GIB, 1024},
+        {RLIMIT_DATA, 'd', "data size (KiB)", 4 * GIB, 1024},
+        {RLIMIT_STACK, 's', "stack size (KiB)", 8 * MIB, 1024},
+        {RLIMIT_FSIZE, 'f', "file size (KiB)", GIB, 1024},
+        {RLIMIT_CPU, 't', "CPU seconds", 3600, 1},
+        {RLIMIT_NOFILE, 'n', "open files", 1024, 1},
+        {RLIMIT_NPROC, 'u', "processes", 256 + 16 * config->jobs, 1},
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         struct rlimit limit;

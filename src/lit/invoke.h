@@ -22,7 +22,8 @@ struct lit lit_for(json_object *plan, json_object *run);
 bool lit_build(struct lit *lit, struct diag *diag);
 
 /* Runs lit with `arguments`, and logs to NAME.log. Returns how many tests it selected. */
-size_t lit_run(struct lit *lit, const char *name, struct strings arguments, struct results *results);
+size_t lit_run(struct lit *lit, const char *name, struct strings arguments,
+               struct results *results);
 
 void lit_note_time_limit(const struct lit *lit, struct results *results);
 

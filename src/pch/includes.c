@@ -16,11 +16,15 @@ static struct header missing;
 struct search *search_for(struct header_cache *cache, struct strings flags)
 {
     struct strings folders = {0}, system = {0};
+    const char *previous = "";
     LIST_EACH (flag, flags) {
-        if (text_equal(*flag, "-isystem") && flag[1])
-            strings_add(&system, flag[1]);
-        else if (text_starts(*flag, "-I"))
-            strings_add(&folders, (*flag)[2] || !flag[1] ? *flag + 2 : flag[1]);
+        if (text_equal(previous, "-isystem"))
+            strings_add(&system, *flag);
+        else if (text_equal(previous, "-I"))
+            strings_add(&folders, *flag);
+        else if (text_starts(*flag, "-I") && !text_equal(*flag, "-I"))
+            strings_add(&folders, text_after(*flag, "-I"));
+        previous = *flag;
     }
     strings_add_all(&folders, system);
     const char *key = strings_join(folders, "\n");

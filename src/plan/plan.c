@@ -97,7 +97,8 @@ static const char *add_stage_steps(json_object *plan, const struct config *confi
 
     json_object *step = plan_add_step(plan, last, STRINGS(before, prepare_id), configure);
     json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "build.ninja")));
-    json_put_text(json_get(step, "with"), "llboot's hook", digest_short(data_text("stages/hook.cmake")));
+    json_put_text(json_get(step, "with"), "llboot's hook",
+                  digest_short(data_text("stages/hook.cmake")));
     if (stage->number == 1)
         json_put_strings(step, "watch", STRINGS(stage->cc, stage->cxx));
 

@@ -15,21 +15,22 @@ static int largest_first(const void *a, const void *b)
 struct failure_groups verdict_groups(const struct verdict *verdict)
 {
     struct failure_groups groups = {0};
-    struct map numbers = {0};
+    struct map by_cause = {0};
+    LIST_OF(struct failure_group *) found = {0};
     LIST_EACH (failure, verdict->failures) {
         if (failure->excuse)
             continue;
-        size_t *number = map_get(numbers, failure->cause);
-        if (!number) {
-            number = NEW(size_t);
-            *number = groups.count;
-            LIST_ADD(groups)->cause = failure->cause;
-            map_put(&numbers, failure->cause, number);
+        struct failure_group *group = map_get(by_cause, failure->cause);
+        if (!group) {
+            group = *LIST_ADD(found) = NEW(struct failure_group);
+            group->cause = failure->cause;
+            map_put(&by_cause, failure->cause, group);
         }
-        struct failure_group *group = groups.items + *number;
         group->count += failure->count;
         *LIST_ADD(group->members) = failure;
     }
+    LIST_EACH (group, found)
+        *LIST_ADD(groups) = **group;
     if (groups.count)
         qsort(groups.items, groups.count, sizeof *groups.items, largest_first);
     return groups;

@@ -1,1 +1,4 @@
-int extra() { return 7; }
+int extra()
+{
+    return 7;
+}
