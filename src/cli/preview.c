@@ -5,9 +5,9 @@
 #include "doctor/doctor.h"
 #include "gpu/support.h"
 #include "os/path.h"
+#include "report/checks.h"
 #include "report/plan.h"
 #include "report/table.h"
-#include "verify/verify.h"
 
 enum exit_code command_plan(const struct arguments *arguments, struct diag *diag)
 {
@@ -30,7 +30,7 @@ enum exit_code command_doctor(const struct arguments *arguments, struct diag *di
     if (!plan)
         return EXIT_BAD_INPUT;
     json_object *checks = doctor_examine(&config, plan, diag);
-    fputs(json_flag(arguments->own, "json") ? json_pretty(checks) : verify_text(checks, false),
+    fputs(json_flag(arguments->own, "json") ? json_pretty(checks) : checks_text(checks, false),
           stdout);
     return diag->failed ? EXIT_CHECK_FAILED : EXIT_OK;
 }

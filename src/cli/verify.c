@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "os/path.h"
+#include "report/checks.h"
 #include "verify/verify.h"
 
 enum exit_code command_verify(const struct arguments *arguments, struct diag *diag)
@@ -14,7 +15,7 @@ enum exit_code command_verify(const struct arguments *arguments, struct diag *di
     json_object *checks = verify_toolchain(prefix, diag);
     if (!checks)
         return EXIT_JOB_FAILED;
-    fputs(json_flag(arguments->own, "json") ? json_pretty(checks) : verify_text(checks, false),
+    fputs(json_flag(arguments->own, "json") ? json_pretty(checks) : checks_text(checks, false),
           stdout);
-    return verify_passed(checks) ? EXIT_OK : EXIT_CHECK_FAILED;
+    return checks_passed(checks) ? EXIT_OK : EXIT_CHECK_FAILED;
 }

@@ -6,6 +6,7 @@
 #include "os/path.h"
 #include "os/process.h"
 #include "os/store.h"
+#include "report/checks.h"
 #include "run/explain.h"
 #include "run/progress.h"
 #include "verify/verify.h"
@@ -34,17 +35,18 @@ static bool exchange(const char *a, const char *b, struct diag *diag)
     return file_rename(b, aside, diag) && file_rename(a, b, diag) && file_rename(aside, a, diag);
 }
 
-static bool check(const char *root, json_object *plan, struct diag *diag)
+/* A failure is always shown; a pass only if `show` is set, and otherwise just logged. */
+static bool check(const char *root, json_object *plan, bool show, struct diag *diag)
 {
     json_object *checks = verify_toolchain(root, diag);
     if (!checks)
         return false;
-    puts(verify_text(checks, false));
-    if (!store_write(path_join(json_text(plan, "work"), VERIFY_FILE), checks, diag))
-        return false;
-    if (!verify_passed(checks))
-        progress_show(verify_text(checks, false));
-    return verify_passed(checks);
+    if (show || !checks_passed(checks))
+        progress_show(checks_text(checks, false));
+    else
+        puts(checks_text(checks, false));
+    return store_write(path_join(json_text(plan, "work"), VERIFY_FILE), checks, diag) &&
+           checks_passed(checks);
 }
 
 static bool stage_files(const struct places *places, json_object *with, struct diag *diag)
@@ -81,7 +83,7 @@ enum exit_code step_install(json_object *plan, json_object *with, struct diag *d
     enum exit_code code = EXIT_JOB_FAILED;
     if (stage_files(&places, with, diag) && drivers_set_up(root, plan, with, diag) &&
         manifest_write(root, plan, with, diag)) {
-        if (!check(root, plan, diag)) {
+        if (!check(root, plan, false, diag)) {
             diag_error(diag, NULL, "the new toolchain does not work, so %s is left as it was",
                        places.prefix);
             code = EXIT_CHECK_FAILED;
@@ -100,11 +102,8 @@ enum exit_code step_install(json_object *plan, json_object *with, struct diag *d
 enum exit_code step_verify(json_object *plan, json_object *with, struct diag *diag)
 {
     struct places places = places_of(json_text(with, "prefix"));
-    if (check(json_text(with, "prefix"), plan, diag)) {
-        progress_show(verify_text(
-            store_peek(path_join(json_text(plan, "work"), VERIFY_FILE), "verify"), false));
+    if (check(json_text(with, "prefix"), plan, true, diag))
         return tree_remove(places.old, diag) ? EXIT_OK : EXIT_JOB_FAILED;
-    }
     diag_error(diag, NULL, "the toolchain in %s does not work", places.prefix);
     if (path_exists(places.old) && prefix_is_replaceable(places.prefix, diag) &&
         tree_remove(path_join(json_text(plan, "work"), RECEIPT_FILE), diag) &&

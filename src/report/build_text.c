@@ -1,9 +1,9 @@
 #include "report/build.h"
 
 #include "base/units.h"
+#include "report/checks.h"
 #include "report/table.h"
 #include "report/verdict.h"
-#include "verify/verify.h"
 
 static const char *time_in(json_object *object, const char *key)
 {
@@ -72,7 +72,7 @@ static void add_checks(json_object *status, bool markdown, struct buffer *out)
         verdict_add_suites(tests, markdown, out);
     }
     if (verify)
-        buffer_format(out, "\n%s", verify_text(verify, markdown));
+        buffer_format(out, "\n%s", checks_text(verify, markdown));
 }
 
 char *build_text(json_object *status, bool markdown)

@@ -32,7 +32,7 @@ static char *after_stamp(char *text)
         c += strspn(c, " sAMPUTC");
         if (*c++ != ']' || !(clock || seconds))
             return text;
-    } else if (!clock && *text != '#') {
+    } else if (!clock && !(*text == '#' && *c == ' ' && memchr(text, '.', (size_t)(c - text)))) {
         return text;
     }
     if (c[0] == ' ' && strspn(c + 1, DIGITS) == 2 && (c[3] == 'O' || c[3] == 'E')) /* GitLab */

@@ -7,7 +7,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
-#include "os/store.h"
+#include "report/checks.h"
 #include "report/table.h"
 #include "run/explain.h"
 #include "verify/toolchain.h"
@@ -25,15 +25,6 @@ struct verifier {
     json_object *checks;
     struct diag *diag;
 };
-
-static void add_result(struct verifier *verifier, const char *name, const char *result,
-                       const char *detail)
-{
-    json_object *check = json_append_object(verifier->checks);
-    json_put_text(check, "name", name);
-    json_put_text(check, "result", result);
-    json_put_text(check, "detail", detail);
-}
 
 /* Its output; or NULL, after adding the check as failed, unless it ends well and says `expected`.
  */
@@ -54,7 +45,7 @@ static const char *attempt(struct verifier *verifier, const char *name, struct s
         return text_trim(outcome.output);
     const char *what = outcome.status ? text_format("ended with status %d", outcome.status)
                                       : text_format("did not print '%s'", expected);
-    add_result(verifier, name, "failed",
+    checks_add(verifier->checks, name, "failed",
                text_trim(text_format("`%s` %s\n%s", shell_command(argv), what,
                                      explain_excerpt(outcome.output))));
     return NULL;
@@ -81,7 +72,7 @@ static void run(struct verifier *verifier, const char *name, const struct node *
     const char *output = attempt(verifier, name, STRINGS(PROGRAM), node_words(check, "environment"),
                                  node_text(check, "prints"));
     if (output)
-        add_result(verifier, name, "ran", output);
+        checks_add(verifier->checks, name, "ran", output);
 }
 
 static void check_on_gpu(struct verifier *verifier, const struct node *check,
@@ -110,7 +101,7 @@ static void check_on_gpu(struct verifier *verifier, const struct node *check,
     const char *caveat = toolchain->toolkits[vendor]
                              ? "this machine has no such GPU"
                              : text_format("built without %s, which is not installed", toolkit);
-    add_result(verifier, name, "compiled",
+    checks_add(verifier->checks, name, "compiled",
                text_format("the program holds a %s image; not run: %s", architecture, caveat));
 }
 
@@ -123,14 +114,14 @@ static void check_files(struct verifier *verifier)
             strings_add(&missing, *file);
     }
     if (!verifier->toolchain.manifest)
-        add_result(verifier, "files", "skipped",
+        checks_add(verifier->checks, "files", "skipped",
                    "llboot did not install this toolchain, so it has no list of files");
     else if (missing.count)
-        add_result(verifier, "files", "failed",
+        checks_add(verifier->checks, "files", "failed",
                    text_format("%zu of the installed files are missing, such as %s", missing.count,
                                missing.items[0]));
     else
-        add_result(verifier, "files", "ran",
+        checks_add(verifier->checks, "files", "ran",
                    text_format("all %s are there", count_text(files.count)));
 }
 
@@ -146,7 +137,8 @@ static void check_row(struct verifier *verifier, const struct node *check)
             STRINGS(toolchain_program(&verifier->toolchain, node_text(check, "tool")), "--version"),
             (struct strings){0}, node_text(check, "prints"));
         if (output)
-            add_result(verifier, name, "ran", text_format("%s starts", node_text(check, "tool")));
+            checks_add(verifier->checks, name, "ran",
+                       text_format("%s starts", node_text(check, "tool")));
     } else if (build(verifier, name, check, (struct strings){0})) {
         run(verifier, name, check);
     }
@@ -154,12 +146,10 @@ static void check_row(struct verifier *verifier, const struct node *check)
 
 json_object *verify_toolchain(const char *prefix, struct diag *diag)
 {
-    json_object *result = store_new("verify");
-    struct verifier verifier = {.toolchain = toolchain_at(prefix),
-                                .checks = json_put_array(result, "checks"),
-                                .diag = diag};
+    json_object *result = checks_new("verify");
+    struct verifier verifier = {.toolchain = toolchain_at(prefix), .checks = result, .diag = diag};
     if (!verifier.toolchain.components.count) {
-        add_result(&verifier, "toolchain", "failed",
+        checks_add(verifier.checks, "toolchain", "failed",
                    text_format("%s has no bin/clang, and no other part of LLVM", prefix));
         return result;
     }
@@ -174,24 +164,4 @@ json_object *verify_toolchain(const char *prefix, struct diag *diag)
         if (facts_hold(&facts, node_words(check, "when")))
             check_row(&verifier, check);
     return tree_remove(verifier.scratch, diag) && !diag->failed ? result : NULL;
-}
-
-bool verify_passed(json_object *checks)
-{
-    JSON_EACH (check, json_get(checks, "checks"))
-        if (text_equal(json_text(check, "result"), "failed"))
-            return false;
-    return true;
-}
-
-char *verify_text(json_object *checks, bool markdown)
-{
-    struct table table = {.align = "lll"};
-    TABLE_ROW(table, "check", "result", "detail");
-    JSON_EACH (check, json_get(checks, "checks"))
-        TABLE_ROW(table, json_text(check, "name"), json_text(check, "result"),
-                  text_replace(json_text(check, "detail"), "\n", "\n    "));
-    struct buffer out = {0};
-    table_render(&table, markdown, &out);
-    return out.data;
 }

@@ -10,7 +10,4 @@
  * NULL if there is no toolchain to check, or no room to do it. */
 json_object *verify_toolchain(const char *prefix, struct diag *diag);
 
-bool verify_passed(json_object *checks);
-char *verify_text(json_object *checks, bool markdown);
-
 #endif
