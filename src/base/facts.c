@@ -1,6 +1,7 @@
 #include "base/facts.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,21 +23,27 @@ int version_major(const char *version)
     return (int)strtol(version, NULL, 10);
 }
 
-bool facts_is_version_term(const char *term)
+bool facts_is_comparison(const char *term)
 {
-    const char *relation = text_after(term, "llvm");
-    size_t length = relation ? strspn(relation, "<=>") : 0;
-    return length && isdigit((unsigned char)relation[length]) &&
-           !relation[length + strspn(relation + length, "0123456789.")];
+    return fnmatch("@(llvm|cores)@(<|<=|=|==|>=|>)[0-9]*([0-9.])", term, FNM_EXTMATCH) == 0;
+}
+
+static const char *quantity_in(const struct facts *facts, const char *term)
+{
+    if (text_starts(term, "llvm"))
+        return facts->llvm;
+    LIST_EACH (word, facts->words)
+        if (text_starts(*word, "cores="))
+            return text_after(*word, "cores=");
+    return NULL;
 }
 
 static bool holds(const struct facts *facts, const char *term)
 {
-    if (facts_is_version_term(term)) {
-        if (!facts->llvm)
-            return false;
-        int order = version_compare(facts->llvm, strpbrk(term, "0123456789"));
-        return strchr(term, "<=>"[order + 1]) != NULL;
+    if (facts_is_comparison(term)) {
+        const char *quantity = quantity_in(facts, term);
+        return quantity &&
+               strchr(term, "<=>"[version_compare(quantity, strpbrk(term, "0123456789")) + 1]);
     }
     const char *negated = text_after(term, "no-");
     return negated ? !strings_have(facts->words, negated) : strings_have(facts->words, term);

@@ -2,6 +2,7 @@
 
 #include "gpu/detect.h"
 #include "os/file.h"
+#include "os/resources.h"
 #include "os/store.h"
 #include "results/log_line.h"
 
@@ -23,7 +24,8 @@ struct strings known_facts_here(void)
 {
     struct utsname system;
     uname(&system);
-    struct strings words = STRINGS(text_copy(system.machine));
+    struct strings words =
+        STRINGS(text_copy(system.machine), text_format("cores=%ld", resources_probe("").cores));
     if (geteuid() == 0)
         strings_add(&words, "root");
     const char *scope = file_read("/proc/sys/kernel/yama/ptrace_scope", NULL);
@@ -48,10 +50,10 @@ static void read_conditions(struct known_entry *entry, const char *text, struct 
     entry->when = text_split(text, ", \t");
     LIST_EACH (term, entry->when) {
         const char *word = text_starts(*term, "no-") ? *term + 3 : *term;
-        if (!facts_is_version_term(*term) && !strings_have(condition_words(), word)) {
+        if (!facts_is_comparison(*term) && !strings_have(condition_words(), word)) {
             diag_error(diag, entry->place, "'%s' is not a condition", *term);
             diag_remedy(diag,
-                        "use a version such as llvm=19 or llvm<20.1.5, or one of %s, which may "
+                        "use a comparison such as llvm<20.1.5 or cores<4, or one of %s, which may "
                         "start with no-",
                         strings_join(condition_words(), ", "));
         }

@@ -261,7 +261,7 @@ Clang :: Driver/xpass0.test | when: llvm>=20  # later
     def test_conditions(self):
         root, other = ("root", "no root") if os.geteuid() == 0 else ("no root", "root")
         for condition, known in [
-            ("llvm=19", 5), ("LLVM < 19.1.7", 0), ("llvm<=19.1.7", 5), (root, 5), (other, 0),
+            ("llvm=19", 5), ("LLVM < 19.1.7", 0), ("llvm<=19.1.7", 5), ("cores>=1", 5), ("cores<1", 0), (root, 5), (other, 0),
             (f"{os.uname().machine}, llvm>18", 5), (f"no-{os.uname().machine}", 0),
         ]:
             self.assertEqual(self.judge(f"* | when: {condition} # x", "--max-failed", 5, code=0)["known"], known, condition)
