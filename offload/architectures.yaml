@@ -43,3 +43,11 @@
 - names: gfx1250
   compiler: 21
   runtime: 21
+- names: sm_88 sm_103 sm_103a sm_110 sm_110a sm_121 sm_121a gfx1251
+  compiler: 22
+  runtime: 22
+- names: >-
+    sm_100f sm_101f sm_103f sm_110f sm_120f sm_121f gfx1154 gfx1170 gfx1171 gfx1172 gfx1310
+    gfx11-7-generic gfx12-5-generic gfx13-generic
+  compiler: 23
+  runtime: 23

@@ -6,9 +6,11 @@
 #   first        built by the host's compiler
 #   batch        many files to a compile
 #   pch          precompiled headers
-#   gcc-runpath  the host's C++ library is outside the loader's default folders
-#   device       there is a GPU to build a device runtime for
-#   the stage's projects and runtimes, `uname -m`, and comparisons such as llvm>=19
+#   device       there is a GPU to build a device runtime for; nvidia and amd say whose
+#   link-flags, library-prefixes, experimental, cpu, sysroot, gpu_partition: there is one
+#   the recipe's keys that are on, the stage's projects and runtimes, `uname -m`, and
+#   comparisons such as llvm>=19
+# ${KEY} is a recipe key's value, and ON or OFF for a switch. The rest are in src/plan/stage.c.
 
 - set:
     CMAKE_BUILD_TYPE: Release
@@ -40,12 +42,15 @@
     LLVM_ENABLE_BINDINGS: OFF
     # Every optional library is on or off by decision, not by what CMake happens to find.
     # Each stage's lld must read the compressed sections of the host's libraries.
-    LLVM_ENABLE_ZLIB: FORCE_ON
-    LLVM_ENABLE_ZSTD: FORCE_ON
+    LLVM_ENABLE_ZLIB: ${force_zlib}
     LLVM_ENABLE_LIBXML2: OFF
     LLVM_ENABLE_LIBEDIT: OFF
     LLVM_ENABLE_LIBPFM: OFF
     LLVM_ENABLE_Z3_SOLVER: OFF
+
+- when: monorepo llvm>=15
+  set:
+    LLVM_ENABLE_ZSTD: ${force_zstd}
 
 - when: monorepo llvm<19
   set:
@@ -61,11 +66,70 @@
     CMAKE_AR: ${previous}/bin/llvm-ar
     CMAKE_RANLIB: ${previous}/bin/llvm-ranlib
 
-- when: gcc-runpath
+- when: link-flags
   set:
-    CMAKE_EXE_LINKER_FLAGS: -Wl,-rpath,${gcc_libraries}
-    CMAKE_SHARED_LINKER_FLAGS: -Wl,-rpath,${gcc_libraries}
-    CMAKE_MODULE_LINKER_FLAGS: -Wl,-rpath,${gcc_libraries}
+    CMAKE_EXE_LINKER_FLAGS: ${link_flags}
+    CMAKE_SHARED_LINKER_FLAGS: ${link_flags}
+    CMAKE_MODULE_LINKER_FLAGS: ${link_flags}
+
+- when: library-prefixes
+  set:
+    CMAKE_PREFIX_PATH: ${library_prefixes}
+
+- when: sysroot
+  set:
+    CMAKE_SYSROOT: ${sysroot}
+
+- when: sysroot clang
+  set:
+    DEFAULT_SYSROOT: ${sysroot}
+
+# Full LLVM: every stage builds these runtimes, and the next is built on them.
+
+- when: full_llvm
+  set:
+    LIBUNWIND_USE_COMPILER_RT: ON
+    LIBCXXABI_USE_COMPILER_RT: ON
+    LIBCXXABI_USE_LLVM_UNWINDER: ON
+    LIBCXX_USE_COMPILER_RT: ON
+    LIBCXX_HAS_ATOMIC_LIB: OFF # that would be GCC's
+
+- when: full_llvm no-first
+  set:
+    LLVM_ENABLE_LIBCXX: ON
+    CLANG_DEFAULT_CXX_STDLIB: libc++
+    CLANG_DEFAULT_RTLIB: compiler-rt
+    CLANG_DEFAULT_UNWINDLIB: libunwind
+    CLANG_DEFAULT_LINKER: lld
+    # Until they are installed, the tools run on the C++ library that they were linked with.
+    CMAKE_BUILD_RPATH: $ORIGIN/../lib:${previous}/lib/${triple}
+    CMAKE_INSTALL_RPATH: $ORIGIN:$ORIGIN/../lib:$ORIGIN/../lib/${triple}
+
+- when: full_llvm final
+  set:
+    COMPILER_RT_USE_BUILTINS_LIBRARY: ON
+    COMPILER_RT_USE_LLVM_UNWINDER: ON
+    SANITIZER_CXX_ABI: libc++
+
+- when: full_llvm no-final
+  set:
+    COMPILER_RT_BUILD_SANITIZERS: OFF
+    COMPILER_RT_BUILD_XRAY: OFF
+    COMPILER_RT_BUILD_LIBFUZZER: OFF
+    COMPILER_RT_BUILD_PROFILE: OFF
+    COMPILER_RT_BUILD_MEMPROF: OFF
+    COMPILER_RT_BUILD_ORC: OFF
+    LIBUNWIND_ENABLE_STATIC: OFF
+    LIBCXXABI_ENABLE_STATIC: OFF
+    LIBCXX_ENABLE_STATIC: OFF
+
+- when: full_llvm no-final llvm>=19
+  set:
+    COMPILER_RT_BUILD_CTX_PROFILE: OFF
+
+- when: libcxx
+  set:
+    LIBCXX_INCLUDE_BENCHMARKS: OFF
 
 # Stages that are thrown away.
 
@@ -99,16 +163,50 @@
 
 - when: final
   set:
+    CMAKE_BUILD_TYPE: ${build_type}
     CMAKE_INSTALL_PREFIX: ${prefix}
     LLVM_INCLUDE_TESTS: ON
     LLVM_LIT_ARGS: -v
 
 - when: final monorepo
   set:
-    LLVM_ENABLE_RTTI: ON
-    LLVM_ENABLE_LIBXML2: FORCE_ON
-    LLVM_ENABLE_FFI: ON
+    LLVM_ENABLE_ASSERTIONS: ${assertions}
+    LLVM_ENABLE_RTTI: ${rtti}
+    LLVM_ENABLE_PIC: ${pic}
+    LLVM_BUILD_LLVM_DYLIB: ${shared}
+    LLVM_LINK_LLVM_DYLIB: ${shared}
+    LLVM_ENABLE_LIBXML2: ${force_libxml2}
+    LLVM_ENABLE_FFI: ${libffi}
+    LLVM_ENABLE_LIBEDIT: ${libedit}
+    LLVM_ENABLE_Z3_SOLVER: ${z3}
     LLVM_INSTALL_UTILS: ON
+
+- when: final monorepo experimental
+  set:
+    LLVM_EXPERIMENTAL_TARGETS_TO_BUILD: ${experimental_targets}
+
+- when: final cpu
+  set:
+    CMAKE_C_FLAGS: ${cpu_flag}
+    CMAKE_CXX_FLAGS: ${cpu_flag}
+
+- when: final python_bindings clang
+  set:
+    CLANG_PYTHON_BINDINGS_VERSIONS: ${python_version}
+
+- when: mlir
+  set:
+    MLIR_ENABLE_BINDINGS_PYTHON: ${python_bindings}
+
+- when: lldb
+  set:
+    LLDB_ENABLE_SWIG: ${python_bindings}
+    LLDB_ENABLE_PYTHON: ${python_bindings}
+    LLDB_ENABLE_CURSES: ${ncurses}
+    LLDB_ENABLE_LIBEDIT: ${libedit}
+    LLDB_ENABLE_LIBXML2: ${libxml2}
+    LLDB_ENABLE_LZMA: OFF
+    LLDB_ENABLE_LUA: OFF
 
 # A .cfg file would not do: offload links its device code with no .cfg file.
 - when: final clang lld
@@ -117,7 +215,7 @@
 
 - when: final monorepo llvm<19
   set:
-    LLVM_ENABLE_TERMINFO: FORCE_ON
+    LLVM_ENABLE_TERMINFO: ${force_ncurses}
 
 - when: runtimes
   set:
@@ -126,7 +224,9 @@
 # The runtimes are a second CMake run, which sees only what it is handed.
 - when: runtimes monorepo
   set:
-    LLVM_EXTERNAL_PROJECT_PASSTHROUGH: CMAKE_PROJECT_INCLUDE;Python3_EXECUTABLE;CMAKE_EXE_LINKER_FLAGS;CMAKE_SHARED_LINKER_FLAGS
+    LLVM_EXTERNAL_PROJECT_PASSTHROUGH: CMAKE_PROJECT_INCLUDE;Python3_EXECUTABLE;CMAKE_EXE_LINKER_FLAGS;CMAKE_SHARED_LINKER_FLAGS;CMAKE_PREFIX_PATH
+    # LLVM's own run path misses lib/TRIPLE, where offload's tools and libc++ have their libraries.
+    RUNTIMES_CMAKE_ARGS: -DCMAKE_INSTALL_RPATH=$ORIGIN:$ORIGIN/../lib:$ORIGIN/../lib/${triple}
 
 - when: no-monorepo
   set:
@@ -134,10 +234,11 @@
     LLVM_DEFAULT_TARGET_TRIPLE: ${triple}
     LLVM_ENABLE_PER_TARGET_RUNTIME_DIR: ON
 
-# A libgomp.so that points at libomp would displace GCC's.
 - when: openmp
   set:
-    LIBOMP_INSTALL_ALIASES: OFF
+    LIBOMP_INSTALL_ALIASES: ${openmp_aliases}
+    LIBOMP_OMPT_SUPPORT: ${ompt}
+    LIBOMP_OMPD_SUPPORT: ${ompd}
 
 - when: openmp llvm<19
   set:
@@ -161,3 +262,60 @@
 - when: offload no-device llvm<20
   set:
     LIBOMPTARGET_BUILD_DEVICERTL_BCLIB: OFF
+
+# The node that configures has no GPU, and would leave their tests out.
+- when: final gpu_partition nvidia
+  set:
+    LIBOMPTARGET_FORCE_NVIDIA_TESTS: ON
+
+- when: final gpu_partition amd
+  set:
+    LIBOMPTARGET_FORCE_AMDGPU_TESTS: ON
+
+# Runtimes that are built for the GPUs themselves: OpenMP's from 22 on, and Fortran's from 21.
+# Fortran's stands on LLVM's own C and C++ libraries for the GPU.
+
+- when: offload device monorepo llvm>=22
+  set: &gpu_targets
+    LLVM_RUNTIME_TARGETS: ${runtime_targets}
+
+- when: offload device flang gpu_fortran_runtime llvm>=21
+  set: *gpu_targets
+
+- when: offload nvidia monorepo llvm>=22
+  set:
+    RUNTIMES_${cuda_triple}_LLVM_ENABLE_RUNTIMES: openmp
+
+- when: offload nvidia flang gpu_fortran_runtime llvm>=21
+  set:
+    RUNTIMES_${cuda_triple}_LLVM_ENABLE_RUNTIMES: compiler-rt;libc;libcxx;libcxxabi;flang-rt
+    RUNTIMES_${cuda_triple}_CACHE_FILES: ${tree}/libcxx/cmake/caches/NVPTX.cmake
+    RUNTIMES_${cuda_triple}_FLANG_RT_LIBC_PROVIDER: llvm
+    RUNTIMES_${cuda_triple}_FLANG_RT_LIBCXX_PROVIDER: llvm
+
+- when: offload nvidia flang gpu_fortran_runtime llvm>=22
+  set:
+    RUNTIMES_${cuda_triple}_LLVM_ENABLE_RUNTIMES: compiler-rt;libc;openmp;libcxx;libcxxabi;flang-rt
+
+- when: offload nvidia flang gpu_fortran_runtime llvm>=23
+  set:
+    RUNTIMES_${cuda_triple}_CACHE_FILES: ${tree}/compiler-rt/cmake/caches/NVPTX.cmake;${tree}/libcxx/cmake/caches/NVPTX.cmake
+
+- when: offload amd monorepo llvm>=22
+  set:
+    RUNTIMES_${amdgpu_triple}_LLVM_ENABLE_RUNTIMES: openmp
+
+- when: offload amd flang gpu_fortran_runtime llvm>=21
+  set:
+    RUNTIMES_${amdgpu_triple}_LLVM_ENABLE_RUNTIMES: compiler-rt;libc;libcxx;libcxxabi;flang-rt
+    RUNTIMES_${amdgpu_triple}_CACHE_FILES: ${tree}/libcxx/cmake/caches/AMDGPU.cmake
+    RUNTIMES_${amdgpu_triple}_FLANG_RT_LIBC_PROVIDER: llvm
+    RUNTIMES_${amdgpu_triple}_FLANG_RT_LIBCXX_PROVIDER: llvm
+
+- when: offload amd flang gpu_fortran_runtime llvm>=22
+  set:
+    RUNTIMES_${amdgpu_triple}_LLVM_ENABLE_RUNTIMES: compiler-rt;libc;openmp;libcxx;libcxxabi;flang-rt
+
+- when: offload amd flang gpu_fortran_runtime llvm>=23
+  set:
+    RUNTIMES_${amdgpu_triple}_CACHE_FILES: ${tree}/compiler-rt/cmake/caches/AMDGPU.cmake;${tree}/libcxx/cmake/caches/AMDGPU.cmake

@@ -1,14 +1,23 @@
 # What can be built, in the order that CMake gets it.
-#   kind:     project (built by the stage before) or runtime (built by the new clang)
-#   needs:    what it brings along; clang is not built where an installed one is used
-#   built_if: otherwise it is part of another component, and CMake is not told its name
-#   added_by: a component that needs this one only in those versions
-#   check:    the Ninja target that runs its tests, in one lit run
-#   suites:   lit's names for suites that must report, or the run is incomplete
+#   kind:         project (built by the stage before) or runtime (built by the new clang)
+#   project_if:   a runtime that is a project in these versions
+#   needs:        what it brings along; clang is not built where an installed one is used
+#   built_if:     otherwise it is part of another component, and CMake is not told its name
+#   added_by:     a component that needs this one only in those versions
+#   in_full_llvm: full_llvm brings it along
+#   missing:      where it cannot be built, and why
+#   check:        the Ninja target that runs its tests, in one lit run
+#   suites:       lit's names for suites that must report, or the run is incomplete
 llvm:
   kind: core
   check: check-llvm
   suites: [LLVM]
+bolt:
+  kind: project
+  needs: clang lld # for its tests
+  missing: {ppc64le: it cannot rewrite POWER programs}
+  check: check-bolt
+  suites: [BOLT]
 clang:
   kind: project
   check: check-clang
@@ -24,16 +33,53 @@ flang:
   suites: [Flang]
 lld:
   kind: project
+  in_full_llvm: true
   check: check-lld
   suites: [lld]
+lldb:
+  kind: project
+  needs: clang libcxx # its CMake insists on libc++ for the tests
+  check: check-lldb
+  suites: [lldb-shell]
 mlir:
   kind: project
   check: check-mlir
   suites: [MLIR]
+polly:
+  kind: project
+  check: check-polly
+  suites: [Polly]
+libclc:
+  kind: runtime
+  project_if: llvm<21
+  needs: clang
+  missing:
+    llvm<19: it needs an LLVM that is already installed
+    llvm>=23: it needs a runtimes build for each GPU, which llboot does not set up
+libc:
+  kind: runtime
+  needs: clang
+  missing: {ppc64le: it has no port to POWER}
 compiler-rt:
   kind: runtime
   needs: clang
+  in_full_llvm: true
   check: check-compiler-rt
+libunwind:
+  kind: runtime
+  needs: clang
+  in_full_llvm: true
+  check: check-unwind
+libcxxabi:
+  kind: runtime
+  needs: libunwind libcxx
+  in_full_llvm: true
+  check: check-cxxabi
+libcxx:
+  kind: runtime
+  needs: libcxxabi
+  in_full_llvm: true
+  check: check-cxx
 flang-rt:
   kind: runtime
   needs: flang
@@ -49,5 +95,6 @@ offload:
   kind: runtime
   needs: openmp
   built_if: llvm>=19
+  missing: {riscv64 llvm<20: it has a RISC-V host plugin from 20 on}
   check: check-offload
   suites: [libomptarget]

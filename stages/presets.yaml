@@ -3,6 +3,17 @@ base:
   llvm: 19.1.7
   stages: 3
   targets: auto
+  build_type: Release
+  cpu: generic
+  rtti: on
+  pic: on
+  ompt: on
+  gpu_fortran_runtime: on
+  zlib: on
+  zstd: on
+  libxml2: on
+  ncurses: on
+  libffi: on
   tests: all
   max_failed: 10
   batch: early
@@ -10,13 +21,35 @@ base:
   compare: sample
   install: true
   test_timeout: 600
+  distcc: auto
+  test_jobs: 4
 
 default:
-  projects: [clang, flang, lld, mlir]
-  runtimes: [compiler-rt, openmp, offload]
+  projects: &projects [clang, flang, lld, mlir]
+  runtimes: &runtimes [compiler-rt, openmp, offload]
 
 core:
   projects: [clang, lld]
+
+full-llvm:
+  projects: *projects
+  runtimes: *runtimes
+  full_llvm: true
+
+minimal:
+  stages: 1
+  shared: true
+
+# Batches and precompiled headers would hide a missing include.
+ci:
+  projects: [clang, lld]
+  assertions: true
+  targets: all
+  batch: none
+  pch: off
+  compare: all
+  max_failed: 0
+  install: false
 
 runtimes:
   stages: 1

@@ -7,24 +7,42 @@ programs:
   python: {least: "3.8", packages: python3 python3 python}
   psutil: {packages: python3-psutil python3-psutil psutil}
   patch: {packages: patch patch patch}
+  swig: {least: "4", packages: swig swig swig}
+  ccache: {least: "4.4", packages: ccache ccache ccache}
+  distcc: {least: "3.3", packages: distcc distcc distcc}
 
-# Each is needed where a stage has its switch on.
+# For Python bindings, where `when` holds.
+python_modules:
+  numpy: {when: mlir, packages: python3-numpy python3-numpy numpy}
+  pybind11: {when: mlir llvm<22, packages: python3-pybind11 python3-pybind11 pybind11}
+  nanobind: {when: mlir llvm>=20, packages: python3-nanobind python3-nanobind nanobind}
+python_headers: {packages: python3-dev python3-devel python}
+
+# By their recipe keys. Each is needed where a stage has one of its switches on.
 libraries:
-  zlib: {switch: LLVM_ENABLE_ZLIB, header: zlib.h, link: -lz, packages: zlib1g-dev zlib-devel zlib}
-  zstd: {switch: LLVM_ENABLE_ZSTD, header: zstd.h, link: -lzstd, packages: libzstd-dev libzstd-devel zstd}
-  libxml2: {switch: LLVM_ENABLE_LIBXML2, pkg_config: libxml-2.0, header: libxml/parser.h, link: -lxml2, packages: libxml2-dev libxml2-devel libxml2}
-  libffi: {switch: LLVM_ENABLE_FFI, pkg_config: libffi, header: ffi.h, link: -lffi, packages: libffi-dev libffi-devel libffi}
-  ncurses: {switch: LLVM_ENABLE_TERMINFO, header: term.h, link: -ltinfo, packages: libncurses-dev ncurses-devel ncurses}
+  zlib: {switch: LLVM_ENABLE_ZLIB, pkg_config: zlib, header: zlib.h, link: -lz, licence: Zlib, packages: zlib1g-dev zlib-devel zlib}
+  zstd: {switch: LLVM_ENABLE_ZSTD, pkg_config: libzstd, header: zstd.h, link: -lzstd, licence: BSD-3-Clause, packages: libzstd-dev libzstd-devel zstd}
+  libxml2: {switch: LLVM_ENABLE_LIBXML2, pkg_config: libxml-2.0, header: libxml/parser.h, link: -lxml2, licence: MIT, packages: libxml2-dev libxml2-devel libxml2}
+  libffi: {switch: LLVM_ENABLE_FFI, pkg_config: libffi, header: ffi.h, link: -lffi, licence: MIT, packages: libffi-dev libffi-devel libffi}
+  ncurses: {switch: LLVM_ENABLE_TERMINFO LLDB_ENABLE_CURSES, pkg_config: tinfo, header: term.h, link: -ltinfo, licence: X11, packages: libncurses-dev ncurses-devel ncurses}
+  libedit: {switch: LLVM_ENABLE_LIBEDIT, pkg_config: libedit, header: histedit.h, link: -ledit, licence: BSD-3-Clause, packages: libedit-dev libedit-devel libedit}
+  z3: {switch: LLVM_ENABLE_Z3_SOLVER, pkg_config: z3, header: z3.h, link: -lz3, licence: MIT, packages: libz3-dev z3-devel z3prover}
 
 # Estimates of the room that each part takes: in the work directory, and installed.
 disk:
   source: 2G
   throwaway: 3G
   llvm: 6G 2G
+  bolt: 1G 512M
   clang: 8G 2G
   clang-tools-extra: 4G 1G
   flang: 8G 2G
   lld: 512M 256M
+  lldb: 3G 1G
+  polly: 512M 128M
+  libclc: 1G 256M
+  libc: 1G 16M
+  libcxx: 1G 32M
   mlir: 6G 2G
   compiler-rt: 1G 256M
   openmp: 256M 16M

@@ -52,6 +52,8 @@ static bool parse_flag(const struct subcommand *command, struct strings words, s
     const char *word = words.items[*index], *next = words.items[*index + 1];
     if (text_starts(word, "-j"))
         word = text_format("--jobs%s%s", word[2] ? "=" : "", word + 2);
+    else if (text_equal(word, "-o"))
+        word = "--output";
     const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : NULL;
     const char *typed = text_slice(word, strcspn(word, "="));
     const char *name = text_starts(typed, "--") ? typed + 2 : typed;
@@ -59,7 +61,7 @@ static bool parse_flag(const struct subcommand *command, struct strings words, s
     const struct flag *own = own_flag(command, name);
     enum option_id id = option_find(name);
     enum option_id negated = text_starts(name, "no-") ? option_find(name + 3) : OPTION_COUNT;
-    if (!value && takes_option(command, negated) && options[negated].kind == KIND_SWITCH)
+    if (!value && takes_option(command, negated) && option_is_switch(negated))
         return recipe_set_flag(&arguments->flags, negated, "false", diag);
     if (!own && !takes_option(command, id))
         return unknown_flag(command, typed, diag);
@@ -67,7 +69,9 @@ static bool parse_flag(const struct subcommand *command, struct strings words, s
     bool is_switch = own ? !own->argument : options[id].kind == KIND_SWITCH;
     if (own && is_switch && value)
         return diag_error(diag, typed, "this flag takes no value");
-    if (!value && (is_switch ? !own && is_switch_value(next) : next && !text_starts(next, "--")))
+    bool takes_flags = !own && (id == OPT_SBATCH_ARGS || id == OPT_GPU_SBATCH_ARGS);
+    if (!value && (is_switch ? !own && is_switch_value(next)
+                             : next && (takes_flags || !text_starts(next, "--"))))
         value = words.items[++*index];
     if (!value && !is_switch) {
         diag_error(diag, typed, "this flag needs a value");

@@ -11,7 +11,7 @@ command_function command_plan, command_doctor, command_gpus;    /* preview.c */
 command_function command_status, command_report, command_clean; /* workdir.c */
 command_function command_judge, command_diff;                   /* judge.c */
 command_function command_test;                                  /* test.c */
-command_function command_verify;                                /* verify.c */
+command_function command_verify, command_package;               /* prefix.c */
 command_function command_step;                                  /* step.c */
 
 #endif

@@ -25,17 +25,28 @@ json_object *load_plan(const struct arguments *arguments, struct config *config,
     return load_config(arguments, config, diag) ? plan_make(config, diag) : NULL;
 }
 
-const char *load_work(const struct arguments *arguments, struct diag *diag)
+/* What is wrong with the rest of the recipe matters only to a build. */
+static struct config folders_of(const struct arguments *arguments, struct diag *diag)
 {
-    if (recipe_text(&arguments->flags, OPT_WORK))
-        return recipe_text(&arguments->flags, OPT_WORK);
-    /* What is wrong with the rest of the recipe matters only to a build. */
     struct config config = {0};
     struct diag found = {0};
     load_config(arguments, &config, &found);
     if (!config.work)
         diag_append(diag, &found);
-    return config.work;
+    return config;
+}
+
+const char *load_work(const struct arguments *arguments, struct diag *diag)
+{
+    if (recipe_text(&arguments->flags, OPT_WORK))
+        return recipe_text(&arguments->flags, OPT_WORK);
+    return folders_of(arguments, diag).work;
+}
+
+const char *load_prefix(const struct arguments *arguments, struct diag *diag)
+{
+    return arguments->operands.count ? path_absolute(arguments->operands.items[0], NULL)
+                                     : folders_of(arguments, diag).prefix;
 }
 
 json_object *load_stored_plan(const struct arguments *arguments, struct diag *diag)

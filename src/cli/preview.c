@@ -16,6 +16,7 @@ enum exit_code command_plan(const struct arguments *arguments, struct diag *diag
     json_object *plan = format ? load_plan(arguments, &config, diag) : NULL;
     if (!plan)
         return EXIT_BAD_INPUT;
+    doctor_warn_of_toolkits(&config, diag);
     if (text_equal(format, "json"))
         fputs(json_pretty(plan), stdout);
     else

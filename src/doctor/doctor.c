@@ -1,5 +1,6 @@
 #include "doctor/doctor.h"
 
+#include "base/data.h"
 #include "report/checks.h"
 
 void doctor_ok(struct doctor *doctor, const char *name, const char *detail)
@@ -15,11 +16,31 @@ void doctor_problem(struct doctor *doctor, enum severity severity, const char *n
     diag_remedy(doctor->diag, "%s", remedy);
 }
 
+const struct node *requirement(const char *kind, const char *name)
+{
+    const struct node *entries = node_get(data_yaml("stages/requirements.yaml"), kind);
+    return name ? node_get(entries, name) : entries;
+}
+
+const char *how_to_install(const struct node *required)
+{
+    struct strings names = node_words(required, "packages");
+    return text_format(
+        "`apt-get install %s`, `dnf install %s`, or `conda install -c conda-forge %s`",
+        names.items[0], names.items[1], names.items[2]);
+}
+
 json_object *doctor_examine(const struct config *config, json_object *plan, struct diag *diag)
 {
     json_object *result = checks_new("doctor");
     struct doctor doctor = {config, plan, result, diag};
+    examine_compiler(&doctor);
     examine_software(&doctor);
     examine_room(&doctor);
     return result;
+}
+
+void doctor_warn_of_toolkits(const struct config *config, struct diag *diag)
+{
+    examine_toolkits(&(struct doctor){config, NULL, checks_new("doctor"), diag});
 }

@@ -8,6 +8,9 @@
  * Every problem is also in `diag`, with its remedy. */
 json_object *doctor_examine(const struct config *config, json_object *plan, struct diag *diag);
 
+/* Only the warnings about CUDA and ROCm, which `plan` gives too. It starts no program. */
+void doctor_warn_of_toolkits(const struct config *config, struct diag *diag);
+
 /* For the files that do the checks. */
 struct doctor {
     const struct config *config;
@@ -19,7 +22,16 @@ void doctor_ok(struct doctor *doctor, const char *name, const char *detail);
 void doctor_problem(struct doctor *doctor, enum severity severity, const char *name,
                     const char *detail, const char *remedy);
 
+/* An entry of stages/requirements.yaml, and the commands that install it. */
+const struct node *requirement(const char *kind, const char *name);
+const char *how_to_install(const struct node *required);
+/* `kind` names it in stages/requirements.yaml. False if it is missing or too old. */
+bool examine_program(struct doctor *doctor, const char *name, const char *kind,
+                     const struct tool *tool);
+
+void examine_compiler(struct doctor *doctor);
 void examine_software(struct doctor *doctor);
+void examine_toolkits(struct doctor *doctor);
 void examine_room(struct doctor *doctor);
 
 #endif

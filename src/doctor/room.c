@@ -1,26 +1,34 @@
 /* Disk, memory, and the folders that a build writes to. */
 #include "doctor/doctor.h"
 
-#include "base/data.h"
 #include "base/units.h"
 #include "install/manifest.h"
 #include "os/path.h"
+#include "os/quota.h"
 #include "plan/plan.h"
 
+#include <limits.h>
 #include <linux/magic.h>
+#include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#define SOURCE_FILES 200000ULL
+#define SOURCE_FILES 200000
 
 static long long estimate(const char *part, size_t column)
 {
-    struct strings sizes =
-        node_words(node_get(data_yaml("stages/requirements.yaml"), "disk"), part);
+    struct strings sizes = node_words(requirement("disk", NULL), part);
     long long bytes = 0;
     return column < sizes.count && size_parse(sizes.items[column], &bytes) ? bytes : 0;
+}
+
+static int debug_factor(const struct config *config)
+{
+    enum { WITH_DEBUG_INFORMATION = 6 };
+    return strstr(recipe_text(config->recipe, OPT_BUILD_TYPE), "Deb") ? WITH_DEBUG_INFORMATION : 1;
 }
 
 /* A part that is already begun is not counted, so that a resumed build is not refused. */
@@ -31,12 +39,12 @@ static long long work_estimate(const struct config *config)
         bytes += path_exists(stage_folder(config, number)) ? 0 : estimate("throwaway", 0);
     if (!path_exists(stage_folder(config, config->stages)))
         LIST_EACH (component, config->components)
-            bytes += estimate(*component, 0);
+            bytes += estimate(*component, 0) * debug_factor(config);
     return bytes;
 }
 
 static void examine_folder(struct doctor *doctor, const char *name, const char *flag,
-                           const char *folder, long long needed, unsigned long long files)
+                           const char *folder, long long needed, long long files)
 {
     const char *existing = path_existing_part(folder),
                *remedy = text_format("free some room, or give %s another folder", flag);
@@ -49,16 +57,22 @@ static void examine_folder(struct doctor *doctor, const char *name, const char *
             text_format("change its permissions, or give %s another folder", flag));
         return;
     }
+    struct quota quota = quota_left(existing);
     long long room = (long long)system.f_bavail * system.f_bsize;
-    const char *detail = text_format("%s has %s free, and the %s needs about %s more", existing,
-                                     size_text(room), name, size_text(needed));
+    long long inodes = MIN(system.f_files ? (long long)system.f_ffree : LLONG_MAX, quota.files);
+    const char *detail =
+        text_format("%s has %s free%s, and the %s needs about %s more", existing,
+                    size_text(MIN(room, quota.bytes)), quota.bytes < room ? " in your quota" : "",
+                    name, size_text(needed));
+    room = MIN(room, quota.bytes);
     if (room < needed) /* it is an estimate, so only a clear shortfall is refused */
         doctor_problem(doctor, room < needed / 2 ? SEVERITY_ERROR : SEVERITY_WARNING, name, detail,
                        remedy);
-    else if (system.f_files && system.f_ffree < files)
+    else if (inodes < files)
         doctor_problem(doctor, SEVERITY_ERROR, name,
-                       text_format("%s has room for only %llu more files, and the %s needs %llu",
-                                   existing, (unsigned long long)system.f_ffree, name, files),
+                       text_format("%s has room for only %lld more files%s, and the %s needs %lld",
+                                   existing, inodes, inodes == quota.files ? " in your quota" : "",
+                                   name, files),
                        remedy);
     else if (system.f_type == TMPFS_MAGIC && needed > doctor->config->memory / 4)
         doctor_problem(
@@ -81,7 +95,7 @@ static void examine_prefix(struct doctor *doctor)
     }
     long long needed = 0;
     LIST_EACH (component, config->components)
-        needed += estimate(*component, 1);
+        needed += estimate(*component, 1) * debug_factor(config);
     /* The new toolchain is made beside the prefix, and then renamed to it. */
     const char *real = path_exists(config->prefix) ? path_real(config->prefix) : config->prefix;
     struct stat prefix, parent;

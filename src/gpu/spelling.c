@@ -14,6 +14,11 @@ static bool matches(const char *pattern, const char *text)
     return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
 }
 
+enum vendor gpu_vendor_of(const char *name)
+{
+    return text_starts(name, vendors[VENDOR_NVIDIA].prefix) ? VENDOR_NVIDIA : VENDOR_AMD;
+}
+
 const char *gpu_processor(const char *name)
 {
     return text_slice(name, strcspn(name, ":"));

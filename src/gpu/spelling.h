@@ -17,6 +17,9 @@ extern const struct vendor_names vendors[VENDOR_COUNT];
 bool gpu_read_name(enum vendor vendor, const char *typed, const char *place, struct strings *names,
                    struct diag *diag);
 
+/* Of a clean name. */
+enum vendor gpu_vendor_of(const char *name);
+
 /* Without its features: "gfx90a". */
 const char *gpu_processor(const char *name);
 

@@ -4,6 +4,7 @@
 #include "base/facts.h"
 
 #define TABLE "offload/architectures.yaml"
+#define TOOLKITS "offload/toolkits.yaml"
 
 /* 0 if the row has no such version. */
 static int version_in(const struct node *row, const char *key)
@@ -35,14 +36,58 @@ struct strings gpu_supported(enum vendor vendor, struct gpu_need need)
     return supported;
 }
 
+static const struct node *row_naming(const struct node *rows, const char *name)
+{
+    LIST_EACH (row, rows->children)
+        if (strings_have(node_words(row, "names"), name))
+            return row;
+    return NULL;
+}
+
+static const char *first_answer(const char *question, const char *llvm, struct strings words)
+{
+    struct facts facts = {llvm, words};
+    LIST_EACH (row, node_get(data_yaml(TOOLKITS), question)->children)
+        if (facts_hold(&facts, text_split(row->key, " ")))
+            return row->text;
+    return NULL;
+}
+
+const char *gpu_triple(enum vendor vendor, const char *llvm)
+{
+    return first_answer("triple", llvm, STRINGS(vendors[vendor].key));
+}
+
+const char *gpu_fortran_support(enum vendor vendor, const char *llvm, bool with_runtime)
+{
+    return first_answer("fortran", llvm,
+                        STRINGS(vendors[vendor].key, with_runtime ? "runtime" : NULL));
+}
+
+struct cuda_mismatch gpu_cuda_mismatch(const char *name, const char *cuda, const char *llvm)
+{
+    const struct node *row = row_naming(node_get(data_yaml(TOOLKITS), "cuda_by_gpu"), name);
+    const char *first = node_text(row, "first"), *last = node_text(row, "last");
+    const char *newest = first_answer("newest_cuda", llvm, (struct strings){0});
+    if (first && (version_compare(cuda, first) < 0 || (last && version_compare(cuda, last) > 0)))
+        return (struct cuda_mismatch){text_format("CUDA %s cannot compile for %s", cuda, name),
+                                      text_format("use CUDA %s %s%s (--cuda-path)", first,
+                                                  last ? "to " : "or newer", last ? last : "")};
+    if (newest && version_compare(cuda, newest) > 0)
+        return (struct cuda_mismatch){
+            text_format(
+                "programs from CUDA %s link with LLVM %s, but its offload runtime cannot load them",
+                cuda, llvm),
+            text_format("use CUDA %s with this LLVM (--cuda-path), or LLVM %s with this CUDA",
+                        newest, node_text(data_yaml(TOOLKITS), "loads_every_cuda"))};
+    return (struct cuda_mismatch){0};
+}
+
 bool gpu_check(enum vendor vendor, const char *name, struct gpu_need need, enum severity severity,
                const char *place, struct diag *diag)
 {
-    const struct node *found = NULL;
     name = gpu_processor(name);
-    LIST_EACH (row, data_yaml(TABLE)->children)
-        if (strings_have(node_words(row, "names"), name))
-            found = row;
+    const struct node *found = row_naming(data_yaml(TABLE), name);
     if (found && serves(found, need))
         return true;
 

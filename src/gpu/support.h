@@ -11,6 +11,17 @@ struct gpu_need {
 
 struct strings gpu_supported(enum vendor vendor, struct gpu_need need);
 
+/* The target that this version builds the vendor's device runtimes for. */
+const char *gpu_triple(enum vendor vendor, const char *llvm);
+/* Starts with "yes" or "no", and says why. */
+const char *gpu_fortran_support(enum vendor vendor, const char *llvm, bool with_runtime);
+
+/* Why programs for `name` from this CUDA would not work with this LLVM, and a pair that does. */
+struct cuda_mismatch {
+    const char *problem, *remedy; /* NULL if they work */
+};
+struct cuda_mismatch gpu_cuda_mismatch(const char *name, const char *cuda, const char *llvm);
+
 /* False if the GPU is not served, with a message of that severity which says what would be. */
 bool gpu_check(enum vendor vendor, const char *name, struct gpu_need need, enum severity severity,
                const char *place, struct diag *diag);

@@ -20,3 +20,18 @@ bool driver_config_write(const char *bin, struct strings flags, struct strings d
             return false;
     return true;
 }
+
+const char *driver_config_value(const char *path, const char *flag)
+{
+    char *cursor = file_read(path, NULL);
+    for (const char *line; (line = text_next_line(&cursor));) {
+        struct buffer value = {0};
+        for (const char *c = text_after(line, flag); c && *c; c++) {
+            c += *c == '\\' && c[1];
+            buffer_add_bytes(&value, c, 1);
+        }
+        if (value.length)
+            return value.data;
+    }
+    return NULL;
+}

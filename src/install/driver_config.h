@@ -8,4 +8,7 @@
 bool driver_config_write(const char *bin, struct strings flags, struct strings drivers,
                          struct diag *diag);
 
+/* What follows `flag` in such a file; NULL if it has no such line. */
+const char *driver_config_value(const char *path, const char *flag);
+
 #endif

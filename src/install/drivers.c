@@ -40,6 +40,7 @@ static bool set_up_for_installed_clang(const char *root, json_object *plan, json
     strings_add_all(
         &flags, STRINGS("-isystem", text_format("<CFGDIR>/../%s",
                                                 path_below(path_parent(headers.items[0]), root))));
+    add_setting(&flags, "--sysroot=", json_text(with, "sysroot"));
     add_setting(&flags, "-L", lib);
     add_setting(&flags, "-Wl,-rpath,", lib);
     add_setting(&flags, "--libomptarget-nvptx-bc-path=",
@@ -57,6 +58,7 @@ bool drivers_set_up(const char *root, json_object *plan, json_object *with, stru
     add_setting(&flags, "--gcc-install-dir=", json_text(with, "gcc_folder"));
     add_setting(&flags, "--cuda-path=", json_text(with, "cuda_path"));
     add_setting(&flags, "--rocm-path=", json_text(with, "rocm_path"));
+    add_setting(&flags, "--dyld-prefix=", json_text(with, "sysroot"));
     if (json_text(with, "clang_root"))
         return set_up_for_installed_clang(root, plan, with, flags, diag);
     if (!strings_have(components, "clang"))
@@ -66,8 +68,9 @@ bool drivers_set_up(const char *root, json_object *plan, json_object *with, stru
     add_setting(&common, "-Wl,-rpath,", json_text(with, "gcc_libraries"));
     if (major >= 19)
         strings_add(&common, "-frtlib-add-rpath");
-    else if (strings_have(components, "openmp"))
-        strings_add(&common, "-Wl,-rpath,<CFGDIR>/../lib");
+    else if (strings_have(components, "openmp") || strings_have(components, "libcxx"))
+        strings_add(&common, text_format("-Wl,-rpath,<CFGDIR>/../lib,-rpath,<CFGDIR>/../lib/%s",
+                                         json_text(plan, "triple")));
 
     strings_add_all(&flags, common);
     if (!driver_config_write(bin, flags, STRINGS("clang", "clang++"), diag))
@@ -78,6 +81,9 @@ bool drivers_set_up(const char *root, json_object *plan, json_object *with, stru
     /* flang rejects the flags that its version does not know. */
     add_setting(&common, "--gcc-install-dir=", major >= 19 ? json_text(with, "gcc_folder") : NULL);
     add_setting(&common, "--rocm-path=", major >= 19 ? json_text(with, "rocm_path") : NULL);
+
+    add_setting(&common, "-Wl,-dynamic-linker,",
+                json_text(with, "sysroot") ? json_text(with, "loader") : NULL);
     return driver_config_write(bin, common, STRINGS("flang"), diag) &&
            (path_exists(path_join(bin, "flang")) ||
             file_link("flang-new", path_join(bin, "flang"), diag));

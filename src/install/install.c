@@ -2,6 +2,7 @@
 
 #include "install/drivers.h"
 #include "install/manifest.h"
+#include "install/use.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -38,7 +39,7 @@ static bool exchange(const char *a, const char *b, struct diag *diag)
 /* A failure is always shown; a pass only if `show` is set, and otherwise just logged. */
 static bool check(const char *root, json_object *plan, bool show, struct diag *diag)
 {
-    json_object *checks = verify_toolchain(root, diag);
+    json_object *checks = verify_toolchain(root, (struct verify_extras){0}, diag);
     if (!checks)
         return false;
     if (show || !checks_passed(checks))
@@ -82,7 +83,7 @@ enum exit_code step_install(json_object *plan, json_object *with, struct diag *d
         return EXIT_CHECK_FAILED;
     enum exit_code code = EXIT_JOB_FAILED;
     if (stage_files(&places, with, diag) && drivers_set_up(root, plan, with, diag) &&
-        manifest_write(root, plan, with, diag)) {
+        use_write_files(root, plan, with, diag) && manifest_write(root, plan, with, diag)) {
         if (!check(root, plan, false, diag)) {
             diag_error(diag, NULL, "the new toolchain does not work, so %s is left as it was",
                        places.prefix);

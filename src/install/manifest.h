@@ -7,6 +7,9 @@
 
 #define MANIFEST_PATH "share/llboot/manifest.json"
 
+/* With it, and the patches beside it, `llboot build` repeats the build. */
+#define RECIPE_PATH "share/llboot/recipe.yaml"
+
 /* Describes the finished install at `root`; `with` is that of the step `install`. */
 bool manifest_write(const char *root, json_object *plan, json_object *with, struct diag *diag);
 /* NULL if llboot did not install there. */

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "os/path.h"
 
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -14,6 +15,7 @@ struct facts config_facts(const struct config *config)
 {
     struct facts facts = {config->llvm, STRINGS(config->host->machine)};
     strings_add_all(&facts.words, config->components);
+    strings_add_all(&facts.words, config->switches);
     return facts;
 }
 
@@ -37,8 +39,11 @@ static void resolve_folders(struct config *config, struct diag *diag)
 {
     const struct recipe *recipe = config->recipe;
     const char *source = recipe_text(recipe, OPT_SOURCE);
-    const char *name =
-        text_format("%s-%s", config->monorepo ? "llvm" : "llvm-runtimes", config->llvm);
+    const char *preset = recipe_text(recipe, OPT_PRESET);
+    /* These two share their first stages, and one grows into the other. */
+    bool usual = text_equal(preset, "default") || text_equal(preset, "core");
+    const char *name = text_format("llvm-%s%s%s", usual ? "" : text_replace(preset, "-llvm", ""),
+                                   usual ? "" : "-", config->llvm);
     config->cache = recipe_text(recipe, OPT_CACHE);
     config->work = recipe_text(recipe, OPT_WORK);
     config->prefix = recipe_text(recipe, OPT_PREFIX);
@@ -63,7 +68,8 @@ static void resolve_folders(struct config *config, struct diag *diag)
 
     const char *paths[] = {[OPT_SOURCE] = config->host->source_is_folder ? source : NULL,
                            [OPT_PREFIX] = config->prefix,
-                           [OPT_WORK] = config->work};
+                           [OPT_WORK] = config->work,
+                           [OPT_SYSROOT] = recipe_text(recipe, OPT_SYSROOT)};
     for (enum option_id id = 0; id < COUNT_OF(paths); id++) {
         const char *bad = paths[id] ? strpbrk(paths[id], ";:,|\"\\$#\n") : NULL;
         if (bad) {
@@ -87,6 +93,29 @@ static void resolve_resources(struct config *config)
         config->jobs = MAX(1, MIN(available->cores, (long)(config->memory / MEMORY_PER_JOB)));
 }
 
+static void resolve_distcc(struct config *config, struct diag *diag)
+{
+    struct strings words = recipe_list(config->recipe, OPT_DISTCC), *hosts = &config->distcc_hosts;
+    LIST_EACH (word, words) {
+        if (text_equal(*word, "lzo") && hosts->count) { /* distcc's own HOST,lzo */
+            hosts->items[hosts->count - 1] = text_format("%s,lzo", hosts->items[hosts->count - 1]);
+        } else if (strings_have(STRINGS("auto", "none"), *word) || text_equal(*word, "localhost") ||
+                   text_starts(*word, "localhost/")) {
+            continue; /* this node always takes its share */
+        } else if (fnmatch("[[:alnum:]]*([[:alnum:]._-])?(:+([0-9]))?(/[1-9]*([0-9]))", *word,
+                           FNM_EXTMATCH) == 0 &&
+                   !text_equal(*word, "cpp")) {
+            strings_add(hosts, *word);
+        } else {
+            diag_error(diag, recipe_place(config->recipe, OPT_DISTCC),
+                       "'%s' is not a distcc worker", *word);
+            diag_remedy(
+                diag,
+                "write HOST, HOST/JOBS or HOST:PORT/JOBS; llboot uses neither ssh nor pump mode");
+        }
+    }
+}
+
 static void check_installed_clang(const struct config *config, struct diag *diag)
 {
     const struct tool *cc = &config->host->cc;
@@ -96,12 +125,6 @@ static void check_installed_clang(const struct config *config, struct diag *diag
                    "the runtimes of LLVM %s need clang %d, and %s is %s %s", config->llvm, major,
                    cc->path, config->host->is_clang ? "clang" : "GCC", cc->version);
         diag_remedy(diag, "install clang-%d, or name it with --host-cc", major);
-    }
-    if (config->stages != 1) {
-        diag_error(diag, recipe_place(config->recipe, OPT_STAGES),
-                   "stages is %d, and the preset 'runtimes' builds no compiler to go on with",
-                   config->stages);
-        diag_remedy(diag, "leave stages out, or choose another preset");
     }
 }
 
@@ -120,8 +143,11 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
         check_installed_clang(config, diag);
     resolve_folders(config, diag);
     resolve_resources(config);
+    resolve_distcc(config, diag);
     resolve_source(config, diag);
+    resolve_switches(config, diag);
     resolve_components(config, diag);
     resolve_targets(config, diag);
+    check_conflicts(config, diag);
     return !diag->failed;
 }

@@ -14,6 +14,7 @@ struct config {
     const char *work, *prefix, *cache;
     long jobs;
     long long memory;
+    struct strings distcc_hosts; /* as distcc spells them; those that the recipe names */
 
     const char *tree;     /* the source that is built */
     json_object *fetch;   /* what source/fetch.h needs */
@@ -27,17 +28,27 @@ struct config {
 
     const char *triple, *backend; /* of the host */
     struct strings targets;
+    struct strings experimental_targets; /* those of them that LLVM calls so */
     struct strings gpus[VENDOR_COUNT];
     const char *toolkits[VENDOR_COUNT];
+    const char *cpu_flag; /* NULL for a generic CPU */
+    const char *loader;   /* its path, below the sysroot if there is one */
+
+    struct strings switches;         /* the keys that are on */
+    struct strings library_prefixes; /* of the libraries that do not come from the system */
+    struct strings run_paths;        /* theirs, and that of the host's C++ library */
 };
 
 /* Reports every problem that it can find, not only the first. */
 bool config_resolve(struct config *config, const struct recipe *recipe, const struct host *host,
                     struct diag *diag);
 
-/* The version, the machine and the components. */
+/* The version, the machine, the components and the keys that are on. */
 struct facts config_facts(const struct config *config);
 bool config_has(const struct config *config, const char *component);
+bool config_is_on(const struct config *config, enum option_id id);
+/* Whether there is a device runtime for that vendor's GPUs. */
+bool config_offloads_to(const struct config *config, enum vendor vendor);
 /* As the recipe or else the environment spells it; with no place if neither has one. */
 struct gpu_source config_gpu_list(const struct config *config, enum vendor vendor);
 /* The architectures that get an OpenMP device runtime. */
@@ -48,5 +59,7 @@ bool resolve_version(struct config *config, struct diag *diag);
 void resolve_source(struct config *config, struct diag *diag);
 void resolve_components(struct config *config, struct diag *diag);
 void resolve_targets(struct config *config, struct diag *diag);
+void resolve_switches(struct config *config, struct diag *diag);
+void check_conflicts(const struct config *config, struct diag *diag);
 
 #endif

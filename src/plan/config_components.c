@@ -13,6 +13,15 @@ static bool is_built(const struct config *config, const struct node *component)
     return facts_hold(&(struct facts){.llvm = config->llvm}, node_words(component, "built_if"));
 }
 
+/* Some projects became runtimes. */
+static const char *kind_of(const struct config *config, const struct node *component)
+{
+    bool project =
+        node_get(component, "project_if") &&
+        facts_hold(&(struct facts){.llvm = config->llvm}, node_words(component, "project_if"));
+    return project ? "project" : node_text(component, "kind");
+}
+
 static struct strings names_of_kind(const char *kind)
 {
     struct strings names = {0};
@@ -41,7 +50,7 @@ static void want_listed(const struct config *config, enum option_id id, struct s
 {
     struct strings names = recipe_list(config->recipe, id);
     LIST_EACH (typed, names) {
-        const char *name = text_replace(text_lower(*typed), "_", "-");
+        const char *name = text_replace(text_replace(text_lower(*typed), "_", "-"), "c++", "cxx");
         if (node_get(table(), name)) {
             want(config, name, wanted); /* a runtime among the projects is still a runtime */
         } else if (!text_equal(name, "none")) {
@@ -68,11 +77,16 @@ static const struct node *component_for_tests(const char *typed)
 static void resolve_tests(struct config *config, struct diag *diag)
 {
     const char *place = recipe_place(config->recipe, OPT_TESTS);
-    struct strings typed = recipe_list(config->recipe, OPT_TESTS), chosen = {0};
+    struct strings typed = recipe_list(config->recipe, OPT_TESTS), chosen = {0}, left_out = {0};
     LIST_EACH (name, typed) {
-        const struct node *component = component_for_tests(*name);
+        const struct node *component = component_for_tests(*name + (**name == '-'));
         if (text_equal(text_lower(*name), "all")) {
             strings_add_all(&chosen, config->components);
+        } else if (component && **name == '-') {
+            strings_add(&left_out, component->key);
+        } else if (component && !node_get(component, "check")) {
+            diag_error(diag, place, "%s has no lit suite", component->key);
+            diag_remedy(diag, "take it out of tests");
         } else if (component && config_has(config, component->key)) {
             /* A part of another component is tested with it. */
             strings_add(&chosen, is_built(config, component) ? component->key
@@ -88,9 +102,30 @@ static void resolve_tests(struct config *config, struct diag *diag)
             diag_suggest(diag, *name, known);
         }
     }
+    if (left_out.count && left_out.count == typed.count)
+        chosen = config->components;
     LIST_EACH (component, table()->children)
-        if (strings_have(chosen, component->key) && is_built(config, component))
+        if (strings_have(chosen, component->key) && !strings_have(left_out, component->key) &&
+            node_get(component, "check") && is_built(config, component))
             strings_add(&config->tests, component->key);
+}
+
+static void check_available(const struct config *config, const struct node *component,
+                            struct diag *diag)
+{
+    struct facts facts = config_facts(config);
+    const struct node *missing = node_get(component, "missing");
+    for (size_t i = 0; missing && i < missing->children.count; i++) {
+        const struct node *row = &missing->children.items[i];
+        if (!facts_hold(&facts, text_split(row->key, " ")))
+            continue;
+        enum option_id id =
+            text_equal(node_text(component, "kind"), "project") ? OPT_PROJECTS : OPT_RUNTIMES;
+        diag_error(diag, recipe_place(config->recipe, id),
+                   "%s of LLVM %s cannot be built on %s: %s", component->key, config->llvm,
+                   config->host->machine, row->text);
+        diag_remedy(diag, "give %s a list without it", option_flag(id));
+    }
 }
 
 void resolve_components(struct config *config, struct diag *diag)
@@ -103,18 +138,23 @@ void resolve_components(struct config *config, struct diag *diag)
     /* The last stage of a bootstrap must be able to do what the one before it did. */
     if (config->monorepo && config->stages == 3)
         want(config, "clang", &wanted);
+    LIST_EACH (component, table()->children)
+        if (node_get(component, "in_full_llvm") && config->monorepo &&
+            config_is_on(config, OPT_FULL_LLVM))
+            want(config, component->key, &wanted);
 
     LIST_EACH (component, table()->children) {
         if (!strings_have(wanted, component->key))
             continue;
         strings_add(&config->components, component->key);
-        const char *kind = node_text(component, "kind");
+        check_available(config, component, diag);
+        const char *kind = kind_of(config, component);
         if (is_built(config, component) && !text_equal(kind, "core"))
             strings_add(text_equal(kind, "project") ? &config->projects : &config->runtimes,
                         component->key);
     }
-    if (!config->monorepo && (config->projects.count || !config_has(config, "openmp") ||
-                              config_has(config, "compiler-rt"))) {
+    size_t openmp_parts = config_has(config, "openmp") + config_has(config, "offload");
+    if (!config->monorepo && (!openmp_parts || openmp_parts != config->components.count)) {
         diag_error(
             diag,
             recipe_place(config->recipe, config->projects.count ? OPT_PROJECTS : OPT_RUNTIMES),

@@ -50,12 +50,16 @@ bool resolve_version(struct config *config, struct diag *diag)
     if (config->host->source_is_folder && !version_from_folder(config, source, diag))
         return false;
 
-    const char *oldest = node_text(data_yaml(RELEASES), "oldest"),
+    const char *alone = node_text(data_yaml(RELEASES), "oldest_minimal");
+    bool minimal = text_equal(recipe_text(recipe, OPT_PRESET), "minimal");
+    const char *oldest = minimal ? alone : node_text(data_yaml(RELEASES), "oldest"),
                *newest = node_text(data_yaml(RELEASES), "newest");
     if (version_compare(config->llvm, oldest) < 0) {
         diag_error(diag, recipe_place(recipe, source ? OPT_SOURCE : OPT_LLVM),
-                   "LLVM %s is too old for llboot", config->llvm);
-        return diag_remedy(diag, "use LLVM %s or newer", oldest);
+                   "LLVM %s is too old for the preset '%s'", config->llvm,
+                   recipe_text(recipe, OPT_PRESET));
+        return diag_remedy(diag, "use LLVM %s or newer; the preset 'minimal' goes back to %s",
+                           node_text(data_yaml(RELEASES), "oldest"), alone);
     }
     if (version_compare(config->llvm, newest) > 0)
         diag_warning(diag, NULL, "LLVM %s is newer than this llboot, and is planned as LLVM %s",

@@ -48,6 +48,16 @@ static void resolve_gpus(struct config *config, enum vendor vendor, struct diag 
     struct gpu_source list = config_gpu_list(config, vendor);
     if (!list.place)
         list.words = STRINGS("auto");
+    if (!gpu_supported(vendor, need_of(config)).count) { /* older than the table */
+        if (!list.place ? config->host->present_gpus[vendor].words.count
+                        : list.words.count && !text_equal(list.words.items[0], "none")) {
+            diag_warning(diag, list.place,
+                         "llboot does not know the GPUs of LLVM %s, so the %s list is unused",
+                         config->llvm, vendors[vendor].key);
+            diag_remedy(diag, "add %s to targets if you need it", vendors[vendor].backend);
+        }
+        return;
+    }
     LIST_EACH (typed, list.words) {
         const char *word = text_lower(*typed);
         if (text_equal(word, "auto") || text_equal(word, "native")) {
@@ -70,11 +80,17 @@ static void resolve_gpus(struct config *config, enum vendor vendor, struct diag 
     }
 }
 
+bool config_offloads_to(const struct config *config, enum vendor vendor)
+{
+    return config_has(config, "offload") && config->gpus[vendor].count &&
+           strings_have(config->targets, vendors[vendor].backend);
+}
+
 struct strings config_device_architectures(const struct config *config)
 {
     struct strings names = {0};
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        if (config_has(config, "offload") && strings_have(config->targets, vendors[vendor].backend))
+        if (config_offloads_to(config, vendor))
             LIST_EACH (name, config->gpus[vendor])
                 strings_add_once(&names, gpu_processor(*name));
     return names;
@@ -89,12 +105,39 @@ static bool resolve_host(struct config *config, struct diag *diag)
             config->triple = config->monorepo || !config->host->clang_triple
                                  ? node_text(row, "triple")
                                  : config->host->clang_triple;
+            const char *cpu = recipe_text(config->recipe, OPT_CPU),
+                       *sysroot = recipe_text(config->recipe, OPT_SYSROOT);
+            if (!text_equal(cpu, "generic"))
+                config->cpu_flag = text_format("%s=%s", node_text(row, "cpu_flag"), cpu);
+            config->loader = text_format("%s%s", sysroot ? sysroot : "", node_text(row, "loader"));
             return true;
         }
     }
     diag_error(diag, NULL, "llboot does not know how to build on a %s machine",
                config->host->machine);
     return diag_remedy(diag, "add a row for it to stages/targets.yaml");
+}
+
+static bool backend_holds(const struct config *config, const struct node *backend, const char *key)
+{
+    return facts_hold(&(struct facts){.llvm = config->llvm}, node_words(backend, key));
+}
+
+static void add_backend(struct config *config, const struct node *backend, bool by_name,
+                        struct diag *diag)
+{
+    bool exists = backend_holds(config, backend, "exists");
+    bool experimental =
+        node_get(backend, "experimental") && backend_holds(config, backend, "experimental");
+    if (by_name && !exists) {
+        diag_error(diag, recipe_place(config->recipe, OPT_TARGETS), "LLVM %s has no back end %s",
+                   config->llvm, backend->key);
+        diag_remedy(diag, "it needs %s", node_text(backend, "exists"));
+    } else if (by_name || (exists && !experimental)) {
+        strings_add_once(&config->targets, backend->key);
+        if (experimental)
+            strings_add_once(&config->experimental_targets, backend->key);
+    }
 }
 
 static void add_target(struct config *config, const char *typed, struct diag *diag)
@@ -108,9 +151,10 @@ static void add_target(struct config *config, const char *typed, struct diag *di
         if (text_equal(word, "auto") && config->gpus[vendor].count)
             strings_add_once(&config->targets, vendors[vendor].backend);
     LIST_EACH (backend, backends->children) {
-        if (text_equal(word, "all") || text_equal(word, text_lower(backend->key)) ||
-            strings_have(node_words(backends, backend->key), word)) {
-            strings_add_once(&config->targets, backend->key);
+        bool named = text_equal(word, text_lower(backend->key)) ||
+                     strings_have(node_words(backend, "names"), word);
+        if (named || text_equal(word, "all")) {
+            add_backend(config, backend, named, diag);
             known = true;
         }
     }

@@ -5,6 +5,7 @@
 #include "os/process.h"
 #include "source/tree.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -16,7 +17,7 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-static struct tool find_tool(const char *name, const char *version_flag)
+struct tool host_find_tool(const char *name, const char *version_flag)
 {
     const char *path = path_find_program(name);
     const char *answer = path ? process_ask(STRINGS(path, version_flag)) : NULL;
@@ -61,8 +62,8 @@ static void probe_compilers(const struct recipe *recipe, struct host *host)
     const char *banner = process_ask(STRINGS(cc, "--version"));
     host->is_clang = banner && strstr(banner, "clang version");
     const char *version_flag = host->is_clang ? "-dumpversion" : "-dumpfullversion";
-    host->cc = find_tool(cc, version_flag);
-    host->cxx = find_tool(cxx ? cxx : partner_of(host->cc.path, true), version_flag);
+    host->cc = host_find_tool(cc, version_flag);
+    host->cxx = host_find_tool(cxx ? cxx : partner_of(host->cc.path, true), version_flag);
     if (!host->cc.version || !host->cxx.version)
         return;
     if (host->is_clang) {
@@ -76,13 +77,15 @@ static void probe_compilers(const struct recipe *recipe, struct host *host)
 }
 
 /* lit's time limits need psutil, so a Python that has it wins over one earlier on PATH. */
-static void probe_python(struct host *host)
+static void probe_python(const char *chosen, struct host *host)
 {
     static const char script[] =
         "import sys, importlib.util as u; print(sys.executable); "
         "print('%d.%d' % sys.version_info[:2]); print(bool(u.find_spec('psutil')))";
-    host->python.path = "python3";
-    struct strings candidates = path_find_programs("python3");
+    host->python.path = chosen ? chosen : "python3";
+    struct strings candidates = path_find_programs(host->python.path);
+    if (chosen && candidates.count)
+        candidates.count = 1;
     LIST_EACH (candidate, candidates) {
         const char *answer = process_ask(STRINGS(*candidate, "-E", "-c", script));
         struct strings lines = text_split(answer ? answer : "", "\n");
@@ -94,6 +97,21 @@ static void probe_python(struct host *host)
         if (host->has_psutil)
             return;
     }
+}
+
+/* Lmod and Environment Modules both list what is loaded, as in GCCcore/13.3.0:zlib/1.3. */
+static const char *module_of(const struct host *host)
+{
+    struct strings loaded =
+        text_split(variable("LOADEDMODULES") ? variable("LOADEDMODULES") : "", ":");
+    if (!host->gcc_libraries) /* the system's GCC */
+        return NULL;
+    const char *version = path_name(host->gcc_folder ? host->gcc_folder : "");
+    LIST_EACH (module, loaded)
+        if (fnmatch(text_format("?(*/)@(gcc|gcccore|gnu)*([0-9])[/-]%s*", version),
+                    text_lower(*module), FNM_EXTMATCH) == 0)
+            return *module;
+    return NULL;
 }
 
 static bool needs_library_path(const struct host *host)
@@ -124,12 +142,13 @@ struct host host_probe(const struct recipe *recipe)
         .cache_home =
             cache_home && *cache_home == '/' ? cache_home : path_join(path_home(), ".cache"),
         .root = geteuid() == 0,
-        .cmake = find_tool("cmake", "--version"),
-        .ninja = find_tool("ninja", "--version"),
+        .cmake = host_find_tool("cmake", "--version"),
+        .ninja = host_find_tool("ninja", "--version"),
         .toolkits = {variable("CUDA_HOME"), variable("ROCM_PATH")},
     };
     probe_compilers(recipe, &host);
-    probe_python(&host);
+    probe_python(recipe_text(recipe, OPT_PYTHON), &host);
+    host.gcc_module = module_of(&host);
     host.needs_library_path = needs_library_path(&host);
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         host.listed_gpus[vendor] = gpu_from_environment(vendor);

@@ -30,9 +30,14 @@ struct host {
     struct gpu_source listed_gpus[VENDOR_COUNT], present_gpus[VENDOR_COUNT];
     const char *toolkits[VENDOR_COUNT]; /* CUDA and ROCm, from the environment; may be NULL */
 
+    const char *gcc_module; /* the loaded module that the compiler comes from; may be NULL */
+
     const char *source_version; /* of the recipe's source, if that is a folder with LLVM in it */
     bool source_is_folder;
 };
+
+/* On PATH; its version is the first number that it prints for that flag. */
+struct tool host_find_tool(const char *name, const char *version_flag);
 
 struct host host_probe(const struct recipe *recipe);
 

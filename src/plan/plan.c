@@ -2,8 +2,10 @@
 
 #include "base/data.h"
 #include "base/digest.h"
+#include "gpu/support.h"
 #include "os/path.h"
 #include "os/store.h"
+#include "recipe/write.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -14,6 +16,22 @@ json_object *plan_step(json_object *plan, const char *id)
         if (text_equal(json_text(step, "id"), id))
             return step;
     return NULL;
+}
+
+struct strings plan_libraries(json_object *plan)
+{
+    struct strings names = {0};
+    LIST_EACH (library, node_get(data_yaml("stages/requirements.yaml"), "libraries")->children) {
+        struct strings variables = node_words(library, "switch");
+        JSON_EACH (stage, json_get(plan, "stages")) {
+            LIST_EACH (variable, variables) {
+                const char *value = json_text(json_get(stage, "cmake"), *variable);
+                if (value && text_ends(value, "ON"))
+                    strings_add_once(&names, library->key);
+            }
+        }
+    }
+    return names;
 }
 
 const char *plan_test_results(json_object *plan, const char *component)
@@ -75,6 +93,19 @@ static void describe_stage(json_object *plan, const struct stage *stage)
     json_put(entry, "cmake", stage->cmake);
 }
 
+static json_object *add_ninja_step(json_object *plan, const struct config *config,
+                                   const struct stage *stage, const char *id, const char *before,
+                                   struct strings targets)
+{
+    struct strings argv = STRINGS(config->host->ninja.path, "-C", stage->folder);
+    strings_add_all(&argv, targets);
+    strings_add(&argv, text_format("-j%ld", config->jobs));
+    json_object *step = plan_add_step(plan, id, STRINGS(before), argv);
+    json_put_int(step, "tuning", 1);
+    json_put_bool(step, "dry_run", true);
+    return step;
+}
+
 /* Returns the id of the last step. */
 static const char *add_stage_steps(json_object *plan, const struct config *config,
                                    const struct stage *stage, const char *before)
@@ -93,6 +124,8 @@ static const char *add_stage_steps(json_object *plan, const struct config *confi
     json_put_text(with, "gcc_folder", config->monorepo ? config->host->gcc_folder : NULL);
     json_put_bool(with, "flang",
                   strings_have(stage->projects, "flang") && version_major(config->llvm) >= 19);
+    if (recipe_text(config->recipe, OPT_SYSROOT))
+        json_put_text(with, "sysroot", recipe_text(config->recipe, OPT_SYSROOT));
     json_put_strings(prepare, "outputs", STRINGS(stage->folder));
 
     json_object *step = plan_add_step(plan, last, STRINGS(before, prepare_id), configure);
@@ -109,17 +142,49 @@ static const char *add_stage_steps(json_object *plan, const struct config *confi
         last = id;
     }
 
-    struct strings build = STRINGS(config->host->ninja.path, "-C", stage->folder);
-    strings_add_all(&build, stage->final ? STRINGS("all")
-                                         : STRINGS("clang", "lld", "llvm-ar", "llvm-ranlib"));
-    strings_add(&build, text_format("-j%ld", config->jobs));
+    /* Nothing in LLVM's CMake makes the other runtimes wait for the C++ library that they use. */
+    if (stage->final && config_is_on(config, OPT_FULL_LLVM)) {
+        const char *id = text_format("%s.libcxx", name);
+        add_ninja_step(plan, config, stage, id, last, STRINGS("unwind", "cxx"));
+        last = id;
+    }
+
+    struct strings targets =
+        stage->final ? STRINGS("all") : STRINGS("clang", "lld", "llvm-ar", "llvm-ranlib");
+    if (!stage->final && stage->runtimes.count)
+        strings_add(&targets, "runtimes");
     const char *id = text_format("%s.build", name);
-    step = plan_add_step(plan, id, STRINGS(last), build);
-    json_put_int(step, "tuning", 1);
-    json_put_bool(step, "dry_run", true);
+    step = add_ninja_step(plan, config, stage, id, last, targets);
     if (strings_have(stage->projects, "clang"))
         json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "bin/clang")));
     return id;
+}
+
+/* With what the machine decided written out, so that another machine builds the same. */
+static json_object *describe_recipe(const struct config *config)
+{
+    json_object *recipe = recipe_describe(config->recipe);
+    json_put_strings(recipe, options[OPT_LLVM].key, STRINGS(config->llvm));
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+        json_put_strings(recipe, vendors[vendor].key,
+                         config->gpus[vendor].count ? config->gpus[vendor] : STRINGS("none"));
+    return recipe;
+}
+
+/* For each GPU, what flang can do on it; NULL if the question does not arise. */
+static json_object *describe_fortran_offload(const struct config *config)
+{
+    json_object *answers = NULL;
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
+        if (!config_has(config, "flang") || !config_offloads_to(config, vendor))
+            continue;
+        answers = answers ? answers : json_new();
+        LIST_EACH (name, config->gpus[vendor])
+            json_put_text(answers, *name,
+                          gpu_fortran_support(vendor, config->llvm,
+                                              config_is_on(config, OPT_GPU_FORTRAN_RUNTIME)));
+    }
+    return answers;
 }
 
 static json_object *describe(const struct config *config)
@@ -140,6 +205,9 @@ static json_object *describe(const struct config *config)
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
         json_put_strings(gpus, vendors[vendor].json, config->gpus[vendor]);
     json_put_strings(plan, "components", config->components);
+    json_put_strings(plan, "switches", config->switches);
+    json_put(plan, "recipe", describe_recipe(config));
+    json_put(plan, "fortran_offload", describe_fortran_offload(config));
     json_put_strings(plan, "tests", config->tests);
     struct strings kept = {0};
     strings_add_all(&kept, recipe_list(config->recipe, OPT_KEEP_ENV));

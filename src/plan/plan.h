@@ -25,6 +25,9 @@ json_object *plan_make(const struct config *config, struct diag *diag);
 /* NULL if the plan has no such step. */
 json_object *plan_step(json_object *plan, const char *id);
 
+/* The libraries of stages/requirements.yaml that some stage is built with. */
+struct strings plan_libraries(json_object *plan);
+
 /* Where the step test.COMPONENT leaves its results. */
 const char *plan_test_results(json_object *plan, const char *component);
 

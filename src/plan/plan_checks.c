@@ -33,7 +33,9 @@ static void describe_test_runs(json_object *plan, const struct config *config,
     LIST_EACH (name, config->components) {
         const struct node *component = component_named(*name);
         bool is_runtime = strings_have(config->runtimes, *name);
-        if (!is_runtime && !strings_have(config->projects, *name) && !text_equal(*name, "llvm"))
+        bool built_alone =
+            is_runtime || strings_have(config->projects, *name) || text_equal(*name, "llvm");
+        if (!built_alone || !node_get(component, "check"))
             continue;
         json_object *run = json_put_object(runs, *name);
         json_put_text(run, "component", *name);
@@ -111,12 +113,22 @@ static void add_install(json_object *plan, const struct config *config, const st
     json_put_text(with, "folder", last->folder);
     json_put_text(with, "prefix", config->prefix);
     json_put_text(with, "cmake", host->cmake.path);
+    json_put_text(with, "ninja", host->ninja.path);
+    json_put_text(with, "python", host->python.path);
+    json_put_text(with, "sysroot", recipe_text(config->recipe, OPT_SYSROOT));
+    json_put_text(with, "loader", config->loader);
+    const char *module = recipe_text(config->recipe, OPT_GCC_MODULE);
+    json_put_text(with, "gcc_module",
+                  text_equal(module, "none") ? NULL
+                  : module                   ? module
+                                             : host->gcc_module);
     json_put_text(with, "host_cc", host->cc.path);
     json_put_text(with, "host_cxx", host->cxx.path);
     json_put_text(with, "host_version", host->cc.version);
     json_put_text(with, "clang_root", config->monorepo ? NULL : host->clang_root);
     json_put_text(with, "gcc_folder", host->gcc_folder);
-    json_put_text(with, "gcc_libraries", host->gcc_libraries);
+    json_put_text(with, "gcc_libraries",
+                  config_is_on(config, OPT_FULL_LLVM) ? NULL : host->gcc_libraries);
     json_put_text(with, "cuda_path",
                   config->gpus[VENDOR_NVIDIA].count ? config->toolkits[VENDOR_NVIDIA] : NULL);
     json_put_text(with, "rocm_path",

@@ -26,6 +26,27 @@ enum option_id {
     OPT_AMDGPU,
     OPT_CUDA_PATH,
     OPT_ROCM_PATH,
+    OPT_GPU_FORTRAN_RUNTIME,
+    OPT_FULL_LLVM,
+    OPT_SHARED,
+    OPT_ASSERTIONS,
+    OPT_RTTI,
+    OPT_PIC,
+    OPT_BUILD_TYPE,
+    OPT_CPU,
+    OPT_SYSROOT,
+    OPT_PYTHON,
+    OPT_PYTHON_BINDINGS,
+    OPT_OMPT,
+    OPT_OMPD,
+    OPT_OPENMP_ALIASES,
+    OPT_ZLIB,
+    OPT_ZSTD,
+    OPT_LIBXML2,
+    OPT_NCURSES,
+    OPT_LIBFFI,
+    OPT_LIBEDIT,
+    OPT_Z3,
     OPT_CMAKE,
     OPT_ENV,
     OPT_KEEP_ENV,
@@ -42,6 +63,18 @@ enum option_id {
     OPT_BASELINE,
     OPT_INSTALL,
     OPT_INSTALL_ANYWAY,
+    OPT_GCC_MODULE,
+    OPT_CCACHE,
+    OPT_CCACHE_STORE,
+    OPT_DISTCC,
+    OPT_PARTITION,
+    OPT_ACCOUNT,
+    OPT_SBATCH_ARGS,
+    OPT_GPU_PARTITION,
+    OPT_GPU_SBATCH_ARGS,
+    OPT_JOB_TIME,
+    OPT_NODES,
+    OPT_TEST_JOBS,
     OPTION_COUNT
 };
 
@@ -50,6 +83,7 @@ enum option_kind {
     KIND_PATH,    /* made absolute, from the recipe's folder */
     KIND_PROGRAM, /* a path or URL, or a bare name that stays as it is */
     KIND_SWITCH,
+    KIND_LIBRARY, /* a switch, or the prefix that it is in */
     KIND_COUNT,
     KIND_SIZE,
     KIND_DURATION,
@@ -68,6 +102,7 @@ struct option {
     const char *argument; /* as --help shows it */
     const char *help;
     const char *aliases; /* separated by spaces */
+    bool local;          /* it says where or how fast to build, and not what */
 };
 
 extern const struct option options[OPTION_COUNT];
@@ -78,5 +113,7 @@ struct strings option_keys(void);
 /* "--host-cc" */
 const char *option_flag(enum option_id id);
 bool option_repeats(enum option_id id);
+/* It can be on or off. */
+bool option_is_switch(enum option_id id);
 
 #endif

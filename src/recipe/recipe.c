@@ -9,7 +9,6 @@
 #include <stdlib.h>
 
 #define MAX_RECIPE_BYTES MIB
-#define RECIPE_FORMAT "1"
 
 bool recipe_set_flag(struct recipe *recipe, enum option_id id, const char *text, struct diag *diag)
 {
@@ -186,7 +185,7 @@ long long recipe_number(const struct recipe *recipe, enum option_id id)
 
 bool recipe_switch(const struct recipe *recipe, enum option_id id)
 {
-    return text_equal(recipe_text(recipe, id), "true");
+    return recipe_text(recipe, id) && !text_equal(recipe_text(recipe, id), "false");
 }
 
 const char *recipe_place(const struct recipe *recipe, enum option_id id)

@@ -5,6 +5,8 @@
 #include "base/node.h"
 #include "recipe/options.h"
 
+#define RECIPE_FORMAT "1"
+
 struct setting {
     struct strings values; /* clean, as values.h says */
     const char *place;     /* NULL if it is not set */

@@ -4,6 +4,7 @@
 #include "os/path.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_JOBS = 4096 };
@@ -55,6 +56,39 @@ static const char *read_limit(const char *text, const char **expected)
     return valid ? text_format("%s=%ld", suite, count) : NULL;
 }
 
+static const char *read_library(struct typed_value typed, const char **expected)
+{
+    const char *word = text_equal(text_lower(typed.text), "system") ? "on" : typed.text;
+    const char *choice = read_switch(word, expected);
+    *expected = "on, off, or the prefix that it is installed in, as a path with a slash";
+    return choice || !strpbrk(word, "/~") ? choice : path_absolute(word, typed.folder);
+}
+
+static const char *read_choice(const char *text, const char *choices, const char **expected)
+{
+    *expected = text_format("one of %s", text_replace(choices, "|", ", "));
+    struct strings words = text_split(choices, "|");
+    LIST_EACH (word, words)
+        if (strcasecmp(*word, text) == 0)
+            return *word;
+    return NULL;
+}
+
+/* Slurm's way to write a time too: 01:30:00, or 2-00:00:00. */
+static const char *read_duration(const char *text, const char **expected)
+{
+    *expected = "a time, such as 300, 90s, 5m, 2h or 01:30:00";
+    static const long seconds_in[] = {24L * 3600, 3600, 60, 1};
+    long seconds = 0;
+    if (fnmatch("?(+([0-9])-)+([0-9]):[0-5][0-9]:[0-5][0-9]", text, FNM_EXTMATCH) != 0)
+        return duration_parse(text, &seconds) ? text_format("%ld", seconds) : NULL;
+    struct strings parts = text_split(text, "-:");
+    for (size_t i = 0; i < parts.count; i++)
+        seconds += (int)strtol(parts.items[i], NULL, 10) *
+                   seconds_in[COUNT_OF(seconds_in) - parts.count + i];
+    return seconds >= 0 ? text_format("%ld", seconds) : NULL;
+}
+
 static const char *read_one(enum option_id id, struct typed_value typed, const char **expected)
 {
     const char *text = typed.text;
@@ -64,16 +98,24 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
         return read_version(text, expected);
     if (id == OPT_SHA256)
         return read_checksum(text, expected);
+    if (id == OPT_CPU) {
+        *expected = "generic, native, or a name that the compilers take after -march=";
+        return fnmatch("[a-z]*([a-z0-9_.+-])", text_lower(text), FNM_EXTMATCH) == 0
+                   ? text_lower(text)
+                   : NULL;
+    }
     switch (options[id].kind) {
     case KIND_PATH:
     case KIND_PATHS:
     case KIND_PROGRAM: {
         bool bare = options[id].kind == KIND_PROGRAM && !strchr(text, '/');
-        return bare || (id == OPT_SOURCE && value_is_url(text)) ? text
-                                                                : path_absolute(text, typed.folder);
+        bool url = (id == OPT_SOURCE || id == OPT_CCACHE_STORE) && value_is_url(text);
+        return bare || url ? text : path_absolute(text, typed.folder);
     }
     case KIND_SWITCH:
         return read_switch(text, expected);
+    case KIND_LIBRARY:
+        return read_library(typed, expected);
     case KIND_COUNT:
         *expected = text_format("a whole number from 1 to %d", MAX_JOBS);
         return text_to_count(text, &number) && number >= 1 && number <= MAX_JOBS ? text : NULL;
@@ -81,13 +123,9 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
         *expected = "a size with a unit, such as 8G or 8 GiB, of 512M or more";
         return size_parse(text, &bytes) && bytes >= GIB / 2 ? text_format("%lld", bytes) : NULL;
     case KIND_DURATION:
-        *expected = "a time, such as 300, 90s, 5m or 2h";
-        return duration_parse(text, &number) ? text_format("%ld", number) : NULL;
+        return read_duration(text, expected);
     case KIND_CHOICE:
-        *expected = text_format("one of %s", text_replace(options[id].argument, "|", ", "));
-        return strings_have(text_split(options[id].argument, "|"), text_lower(text))
-                   ? text_lower(text)
-                   : NULL;
+        return read_choice(text, options[id].argument, expected);
     case KIND_LIMITS:
         return read_limit(text, expected);
     case KIND_VARIABLES:

@@ -24,6 +24,11 @@ char *plan_headline(json_object *plan)
     TABLE_ROW(table, "GPUs",
               gpus.count ? listed(gpus)
                          : "none, so no GPU offload is built; --cuda and --amdgpu name them");
+    struct strings fortran = json_keys(json_get(plan, "fortran_offload"));
+    LIST_EACH (gpu, fortran)
+        TABLE_ROW(
+            table, gpu == fortran.items ? "Fortran" : "",
+            text_format("on %s: %s", *gpu, json_text(json_get(plan, "fortran_offload"), *gpu)));
     TABLE_ROW(table, "tests", listed(json_strings(plan, "tests")));
     TABLE_ROW(table, "work",
               text_format("%s, %zu job%s in %s", json_text(plan, "work"), jobs, plural(jobs),

@@ -173,11 +173,13 @@ enum exit_code step_prepare(json_object *plan, json_object *with, struct diag *d
         ok = ok && tree_remove(*path, diag);
 
     const char *gcc = json_text(with, "gcc_folder");
+    const char *bin = path_join(folder, "bin");
+    struct strings flags = STRINGS(text_format("--gcc-install-dir=%s", gcc ? gcc : ""));
+    if (ok && gcc && json_flag(with, "flang"))
+        ok = driver_config_write(bin, flags, STRINGS("flang"), diag);
+    if (json_text(with, "sysroot"))
+        strings_add(&flags, text_format("--dyld-prefix=%s", json_text(with, "sysroot")));
     if (ok && gcc)
-        ok = driver_config_write(path_join(folder, "bin"),
-                                 STRINGS(text_format("--gcc-install-dir=%s", gcc)),
-                                 json_flag(with, "flang") ? STRINGS("clang", "clang++", "flang")
-                                                          : STRINGS("clang", "clang++"),
-                                 diag);
+        ok = driver_config_write(bin, flags, STRINGS("clang", "clang++"), diag);
     return ok ? EXIT_OK : EXIT_JOB_FAILED;
 }

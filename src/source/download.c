@@ -34,6 +34,22 @@ static const char *debian_mirror(void)
     return text_next_line(&answer);
 }
 
+/* A suite may hold several versions of a package, and apt would take the newest. */
+static const char *version_with(const char *folder, const char *package, const char *name)
+{
+    const char *source = path_parent(package);
+    char *cursor =
+        process_ask(STRINGS("apt-cache", "-c", path_join(folder, "apt.conf"), "showsrc", source));
+    const char *version = NULL;
+    for (const char *line; (line = text_next_line(&cursor));) {
+        if (text_starts(line, "Version: "))
+            version = text_after(line, "Version: ");
+        if (version && text_ends(line, name))
+            return text_format("%s=%s", source, version);
+    }
+    return package;
+}
+
 bool download_debian(const char *package, const char *name, const char *path, struct diag *diag)
 {
     const char *mirror = debian_mirror();
@@ -62,10 +78,10 @@ bool download_debian(const char *package, const char *name, const char *path, st
     struct outcome outcome = process_capture(&(struct command){
         .argv = STRINGS("apt-get", "-c", "apt.conf", "update"), .folder = folder});
     if (outcome.status == 0)
-        outcome = process_capture(
-            &(struct command){.argv = STRINGS("apt-get", "-c", "apt.conf", "source",
-                                              "--download-only", "--tar-only", package),
-                              .folder = folder});
+        outcome = process_capture(&(struct command){
+            .argv = STRINGS("apt-get", "-c", "apt.conf", "source", "--download-only", "--tar-only",
+                            version_with(folder, package, name)),
+            .folder = folder});
     if (outcome.status != 0)
         return failed(&outcome, text_format("Debian's %s", package), diag);
     bool ok = path_exists(path_join(folder, name))

@@ -1,6 +1,8 @@
 #include "verify/toolchain.h"
 
+#include "install/driver_config.h"
 #include "install/manifest.h"
+#include "install/use.h"
 #include "os/path.h"
 #include "os/process.h"
 
@@ -8,10 +10,15 @@
 
 bool toolkit_is_at(enum vendor vendor, const char *folder)
 {
-    return folder && path_glob(folder, vendor == VENDOR_NVIDIA
-                                           ? "bin/ptxas"
-                                           : "{,lib/llvm/lib/clang/*/lib/}amdgcn/bitcode/ocml.bc")
-                         .count;
+    const char *sign = vendor == VENDOR_NVIDIA
+                           ? "bin/ptxas"
+                           : "{,lib/llvm/lib/clang/*/lib/}amdgcn/bitcode/ocml.bc";
+    return folder && path_glob(folder, sign).count;
+}
+
+bool toolchain_has(const struct toolchain *toolchain, const char *word)
+{
+    return strings_have(toolchain->facts.words, word);
 }
 
 const char *toolchain_program(const struct toolchain *toolchain, const char *name)
@@ -38,35 +45,86 @@ static void infer_from_files(struct toolchain *toolchain)
     };
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (path_glob(toolchain->prefix, signs[i][1]).count)
-            strings_add(&toolchain->components, signs[i][0]);
+            strings_add(&toolchain->facts.words, signs[i][0]);
     struct strings bitcode =
         path_glob(toolchain->prefix, "lib/{*/,}libomptarget-{nvptx,amdgpu}-*.bc");
     LIST_EACH (path, bitcode)
         strings_add_once(&toolchain->architectures,
                          text_replace(strrchr(*path, '-') + 1, ".bc", ""));
-    toolchain->triple = process_ask(STRINGS(toolchain_program(toolchain, "clang"), "-dumpmachine"));
+    const char *clang = toolchain_program(toolchain, "clang");
+    toolchain->facts.llvm = process_ask(STRINGS(clang, "-dumpversion"));
+    json_put_text(toolchain->placeholders, "triple", process_ask(STRINGS(clang, "-dumpmachine")));
+}
+
+/* The variables say what was built, even where a user's own have overruled llboot's. */
+static void read_manifest(struct toolchain *toolchain)
+{
+    json_object *manifest = toolchain->manifest, *stages = json_get(manifest, "stages");
+    json_object *cmake = json_get(json_at(stages, json_count(stages) - 1), "cmake");
+    struct strings *words = &toolchain->facts.words, variables = json_keys(cmake);
+    toolchain->facts.llvm = json_text(manifest, "llvm_version");
+    toolchain->architectures = json_strings(manifest, "device_architectures");
+    strings_add_all(words, json_strings(manifest, "components"));
+    strings_add_all(words, json_strings(manifest, "switches"));
+    LIST_EACH (name, variables)
+        if (strings_have(STRINGS("on", "force_on", "true", "yes", "1"),
+                         text_lower(json_text(cmake, *name))))
+            strings_add(words, *name);
+    if (json_text(manifest, "clang_root"))
+        strings_add(words, "clang");
+    if (json_text(manifest, "sysroot"))
+        strings_add(words, "sysroot");
+    json_put_text(toolchain->placeholders, "triple", json_text(manifest, "triple"));
+    json_put_text(toolchain->placeholders, "sysroot", json_text(manifest, "sysroot"));
+}
+
+/* The one that built the toolchain, if this machine has it too. */
+static const char *host_program(const struct toolchain *toolchain, const char *key,
+                                const char *name)
+{
+    const char *recorded = json_text(toolchain->manifest, key);
+    return recorded && path_is_program(recorded) ? recorded : path_find_program(name);
+}
+
+static void add_placeholders(struct toolchain *toolchain)
+{
+    json_object *values = toolchain->placeholders;
+    const char *gcc =
+        driver_config_value(path_join(toolchain->prefix, "bin/clang++.cfg"), "--gcc-install-dir=");
+    bool has_clang = toolchain_has(toolchain, "clang");
+    if (gcc)
+        strings_add(&toolchain->facts.words, "pinned-gcc");
+    json_put_text(values, "gcc", gcc);
+    json_put_text(values, "prefix", toolchain->prefix);
+    json_put_text(values, "cc",
+                  has_clang ? toolchain_program(toolchain, "clang")
+                            : host_program(toolchain, "host_cc", "cc"));
+    json_put_text(values, "cxx",
+                  has_clang ? toolchain_program(toolchain, "clang++")
+                            : host_program(toolchain, "host_cxx", "c++"));
+    json_put_text(values, "cmake", host_program(toolchain, "cmake", "cmake"));
+    json_put_text(values, "ninja", host_program(toolchain, "ninja", "ninja"));
+    json_put_text(values, "python", host_program(toolchain, "python", "python3"));
+    json_put_text(values, "ldd", path_find_program("ldd"));
+    json_put_text(values, "python_path", strings_join(use_python_folders(toolchain->prefix), ":"));
 }
 
 struct toolchain toolchain_at(const char *prefix)
 {
-    json_object *manifest = manifest_read(prefix);
     struct toolchain toolchain = {
-        .prefix = prefix,
-        .manifest = manifest,
-        .components = json_strings(manifest, "components"),
-        .architectures = json_strings(manifest, "device_architectures"),
-        .triple = json_text(manifest, "triple"),
-    };
-    if (!manifest)
+        .prefix = prefix, .manifest = manifest_read(prefix), .placeholders = json_new()};
+    if (toolchain.manifest)
+        read_manifest(&toolchain);
+    else
         infer_from_files(&toolchain);
-    if (json_text(manifest, "clang_root"))
-        strings_add(&toolchain.components, "clang");
-
+    add_placeholders(&toolchain);
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         const char *named =
-            json_text(manifest, vendor == VENDOR_NVIDIA ? "cuda_path" : "rocm_path");
+            driver_config_value(path_join(prefix, "bin/clang.cfg"),
+                                vendor == VENDOR_NVIDIA ? "--cuda-path=" : "--rocm-path=");
         const char *folder = named ? named : vendors[vendor].default_toolkit;
         toolchain.toolkits[vendor] = toolkit_is_at(vendor, folder) ? folder : NULL;
+        json_put_text(toolchain.placeholders, vendors[vendor].key, folder);
     }
     return toolchain;
 }

@@ -2,19 +2,21 @@
 #ifndef LLBOOT_VERIFY_TOOLCHAIN_H
 #define LLBOOT_VERIFY_TOOLCHAIN_H
 
+#include "base/facts.h"
 #include "base/json.h"
 #include "gpu/spelling.h"
 
 struct toolchain {
     const char *prefix;
-    json_object *manifest; /* may be NULL */
-    struct strings components;
+    json_object *manifest;        /* may be NULL */
+    struct facts facts;           /* as offload/checks.yaml describes them */
     struct strings architectures; /* with a device runtime */
-    const char *triple;
+    json_object *placeholders;
     const char *toolkits[VENDOR_COUNT]; /* NULL if it is not on this machine */
 };
 
 struct toolchain toolchain_at(const char *prefix);
+bool toolchain_has(const struct toolchain *toolchain, const char *word);
 const char *toolchain_program(const struct toolchain *toolchain, const char *name);
 
 /* Whether the folder has what clang needs to build that vendor's GPU programs. */

@@ -6,8 +6,14 @@
 #include "base/diag.h"
 #include "base/json.h"
 
+/* Each may be NULL. */
+struct verify_extras {
+    const char *project; /* a user's CMake project, to build and test too */
+    const char *bundle;  /* an archive to write, of the offload programs and their libraries */
+};
+
 /* {"checks": [{"name", "result": ran | compiled | skipped | failed, "detail"}]}.
- * NULL if there is no toolchain to check, or no room to do it. */
-json_object *verify_toolchain(const char *prefix, struct diag *diag);
+ * NULL if there is no room to do it. */
+json_object *verify_toolchain(const char *prefix, struct verify_extras extras, struct diag *diag);
 
 #endif

@@ -1,0 +1,36 @@
+# What LLVM's versions need of the GPU toolkits. Where the keys are conditions, the first that
+# holds counts.
+triple:
+  cuda: nvptx64-nvidia-cuda
+  amdgpu llvm<23: amdgcn-amd-amdhsa
+  amdgpu: amdgpu-amd-amdhsa
+
+# CUDA 13 changed the header of its GPU programs. Older offload runtimes cannot read it.
+loads_every_cuda: 21.1.8
+newest_cuda:
+  llvm<21.1.8: "12"
+
+# The CUDA versions that compile for each GPU. Those not named work with any that is still in use.
+cuda_by_gpu:
+  - {names: sm_35 sm_37, first: "7.0", last: "11.8"}
+  - {names: sm_50 sm_52 sm_53, first: "7.0", last: "12.9"}
+  - {names: sm_60 sm_61 sm_62, first: "8.0", last: "12.9"}
+  - {names: sm_70, first: "9.0", last: "12.9"}
+  - {names: sm_72, first: "9.1", last: "12.9"}
+  - {names: sm_75, first: "10.0"}
+  - {names: sm_80, first: "11.0"}
+  - {names: sm_86, first: "11.1"}
+  - {names: sm_87, first: "11.4"}
+  - {names: sm_89 sm_90, first: "11.8"}
+  - {names: sm_90a, first: "12.0"}
+  - {names: sm_100 sm_100a sm_120 sm_120a, first: "12.8"}
+  - {names: sm_101 sm_101a, first: "12.8", last: "12.9"}
+  - {names: sm_101f, first: "12.9", last: "12.9"}
+  - {names: sm_100f sm_103 sm_103a sm_103f sm_120f sm_121 sm_121a sm_121f, first: "12.9"}
+  - {names: sm_88 sm_110 sm_110a sm_110f, first: "13.0"}
+
+fortran:
+  llvm<19: no, this flang does not find the toolkits from its .cfg file; 19 does
+  llvm<21: yes, but for code that calls the Fortran runtime, which GPUs have from 21 on
+  runtime: yes, with the Fortran runtime on the GPU
+  no-runtime: yes, but for code that calls the Fortran runtime, since gpu_fortran_runtime is off

@@ -1,0 +1,204 @@
+/* The host's compiler, and the libraries that it must find. Each is tried, not only looked for. */
+#include "doctor/doctor.h"
+
+#include "os/elf.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "os/process.h"
+#include "plan/plan.h"
+#include "run/environment.h"
+#include "run/explain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct bench {
+    struct doctor *doctor;
+    const struct config *config;
+    const char *scratch;
+};
+
+/* NULL if it builds in the environment that the steps will have; otherwise the error. */
+static const char *try_program(const struct bench *bench, bool is_cxx, const char *text,
+                               struct strings flags)
+{
+    const struct host *host = bench->config->host;
+    const char *source = is_cxx ? "probe.cpp" : "probe.c",
+               *sysroot = recipe_text(bench->config->recipe, OPT_SYSROOT);
+    file_write(path_join(bench->scratch, source), text, &(struct diag){0});
+    struct command command = {
+        .argv = STRINGS(is_cxx ? host->cxx.path : host->cc.path, source, "-o", "probe"),
+        .folder = bench->scratch,
+        .environment =
+            environment_for(bench->doctor->plan, plan_step(bench->doctor->plan, "stage1.build")),
+        .clean_environment = true};
+    strings_add_all(&command.argv, flags);
+    if (sysroot)
+        strings_add(&command.argv, text_format("--sysroot=%s", sysroot));
+    LIST_EACH (folder, bench->config->run_paths)
+        strings_add(&command.argv, text_format("-Wl,-rpath,%s", *folder));
+    struct outcome outcome = process_capture(&command);
+    return outcome.status ? explain_excerpt(outcome.output) : NULL;
+}
+
+/* Where CMake would look. */
+static struct strings search_flags(const struct bench *bench, struct strings names)
+{
+    struct strings flags = {0}, prefixes = {0},
+                   packages = STRINGS("pkg-config", "--cflags", "--libs-only-L");
+    strings_add_all(&prefixes, bench->config->library_prefixes);
+    strings_add_all(
+        &prefixes, text_split(getenv("CMAKE_PREFIX_PATH") ? getenv("CMAKE_PREFIX_PATH") : "", ":"));
+    LIST_EACH (prefix, prefixes)
+        strings_add_all(&flags, STRINGS(text_format("-I%s/include", *prefix),
+                                        text_format("-I%s/include/libxml2", *prefix),
+                                        text_format("-L%s/lib", *prefix),
+                                        text_format("-L%s/lib64", *prefix)));
+    LIST_EACH (name, names)
+        strings_add(&packages, node_text(requirement("libraries", *name), "pkg_config"));
+    const char *known = process_ask(packages);
+    strings_add_all(&flags, text_split(known ? known : "-I/usr/include/libxml2", " "));
+    return flags;
+}
+
+static bool libraries_link(const struct bench *bench, struct strings names)
+{
+    struct strings flags = search_flags(bench, names);
+    struct buffer text = {0};
+    strings_add(&flags, "-Wl,--no-as-needed");
+    LIST_EACH (name, names) {
+        const struct node *library = requirement("libraries", *name);
+        buffer_format(&text, "#if !__has_include(<%s>)\n#error\n#endif\n",
+                      node_text(library, "header"));
+        strings_add(&flags, node_text(library, "link"));
+    }
+    buffer_add(&text, "int main(void) { return 0; }\n");
+    return !try_program(bench, false, text.data, flags);
+}
+
+static bool probe_loads_gcc_runtime(const struct bench *bench)
+{
+    struct libraries loaded = elf_libraries(path_join(bench->scratch, "probe"), "");
+    LIST_EACH (library, loaded)
+        if (elf_is_gcc_runtime(library->name))
+            return true;
+    return false;
+}
+
+static void examine_library(const struct bench *bench, const char *name, bool known_to_link)
+{
+    const struct node *library = requirement("libraries", name);
+    const char *header = node_text(library, "header"),
+               *prefix = recipe_text(bench->config->recipe, option_find(name));
+    bool full = config_is_on(bench->config, OPT_FULL_LLVM);
+    /* CMake would take the system's copy without a word. */
+    if (prefix && *prefix == '/' &&
+        !path_glob(prefix, text_format("include/{,*/}%s", header)).count)
+        doctor_problem(
+            bench->doctor, SEVERITY_ERROR, name,
+            text_format("%s has no include/%s", prefix, header),
+            text_format("give --%s the prefix that holds its headers, or `on` for the system's",
+                        name));
+    else if ((!known_to_link || full) && !libraries_link(bench, STRINGS(name)))
+        doctor_problem(bench->doctor, SEVERITY_ERROR, name,
+                       text_format("%s is missing: a program cannot include %s and link %s", name,
+                                   header, node_text(library, "link")),
+                       text_format("%s; or use --%s PREFIX, or --%s off", how_to_install(library),
+                                   name, name));
+    else if (full && probe_loads_gcc_runtime(bench))
+        doctor_problem(
+            bench->doctor, SEVERITY_ERROR, name,
+            text_format("this %s loads GCC's runtime, which full_llvm forbids", name),
+            text_format(
+                "use --%s off, or the prefix of one that does not (libxml2: built without ICU)",
+                name));
+    else
+        doctor_ok(bench->doctor, name, header);
+}
+
+/* Each stage's lld must read the host's start-up files. */
+static void examine_compressed_sections(const struct bench *bench)
+{
+    const struct config *config = bench->config;
+    bool zlib = config_is_on(config, OPT_ZLIB), zstd = config_is_on(config, OPT_ZSTD);
+    if ((zlib && zstd) || (config->stages == 1 && !config_has(config, "lld")))
+        return;
+    struct strings files = STRINGS("Scrt1.o", "crtbeginS.o", "libc_nonshared.a");
+    LIST_EACH (file, files) {
+        const char *path =
+            process_ask(STRINGS(config->host->cc.path, text_format("-print-file-name=%s", *file)));
+        const char *sections =
+            path ? process_ask(STRINGS("readelf", "--section-details", path)) : NULL;
+        const char *needed = !sections                              ? NULL
+                             : !zlib && strstr(sections, " ZLIB, ") ? "zlib"
+                             : !zstd && strstr(sections, " ZSTD, ") ? "zstd"
+                                                                    : NULL;
+        if (needed) {
+            doctor_problem(
+                bench->doctor, SEVERITY_ERROR, needed,
+                text_format("%s is off, and lld needs it to read the compressed sections of %s",
+                            needed, path),
+                text_format("use --%s on", needed));
+            return;
+        }
+    }
+}
+
+static void examine_cpu(const struct bench *bench)
+{
+    const struct config *config = bench->config;
+    if (config->cpu_flag &&
+        try_program(bench, false, "int main(void) { return 0; }\n", STRINGS(config->cpu_flag)))
+        doctor_problem(bench->doctor, config->stages == 1 ? SEVERITY_ERROR : SEVERITY_WARNING,
+                       "cpu",
+                       text_format("%s does not know %s%s", config->host->cc.path, config->cpu_flag,
+                                   config->stages == 1 ? "" : ", and clang may not either"),
+                       "check its spelling against `clang --print-supported-cpus`");
+}
+
+static void examine_with(const struct bench *bench)
+{
+    const char *failure = try_program(
+        bench, true, "#include <optional>\nint main() { delete new std::optional<int>(); }\n",
+        STRINGS("-std=c++17"));
+    if (failure) {
+        doctor_problem(bench->doctor, SEVERITY_ERROR, "C++17",
+                       text_format("%s cannot build a C++17 program:\n%s",
+                                   bench->config->host->cxx.path, failure),
+                       "install its C++ library and binutils, name another with --host-cc, or pass "
+                       "on a variable that it needs with --keep-env");
+        return;
+    }
+    doctor_ok(bench->doctor, "C++17", "compiles and links");
+    struct strings names = plan_libraries(bench->doctor->plan);
+    bool all_link = !names.count || libraries_link(bench, names);
+    LIST_EACH (name, names)
+        examine_library(bench, *name, all_link);
+    examine_compressed_sections(bench);
+    examine_cpu(bench);
+}
+
+void examine_compiler(struct doctor *doctor)
+{
+    const struct config *config = doctor->config;
+    const char *kind = config->host->is_clang ? "clang" : "gcc";
+    bool present = examine_program(doctor, "C compiler", kind, &config->host->cc);
+    if (!examine_program(doctor, "C++ compiler", kind, &config->host->cxx) || !present)
+        return;
+    if (recipe_text(config->recipe, OPT_SYSROOT) && !path_exists(config->loader)) {
+        doctor_problem(doctor, SEVERITY_ERROR, "sysroot",
+                       text_format("the sysroot has no loader %s", config->loader),
+                       "give --sysroot the folder that holds usr/include and that loader");
+        return;
+    }
+    struct diag trouble = {0};
+    const char *scratch = folder_make_temporary(path_absolute(path_temporary_folder(), NULL),
+                                                "llboot-doctor-", &trouble);
+    if (!scratch) {
+        doctor_problem(doctor, SEVERITY_ERROR, "temporary folder", trouble.messages.items[0].what,
+                       "set TMPDIR to a folder that you may write to");
+        return;
+    }
+    examine_with(&(struct bench){doctor, config, scratch});
+    tree_remove(scratch, &trouble);
+}

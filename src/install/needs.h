@@ -1,0 +1,11 @@
+/* What an install's binaries need of the machine that runs them, read from them with binutils. */
+#ifndef LLBOOT_INSTALL_NEEDS_H
+#define LLBOOT_INSTALL_NEEDS_H
+
+#include "base/diag.h"
+#include "base/json.h"
+
+/* {"glibc", "glibcxx", "cpu", "libraries": [], "run_paths": []}; NULL if they cannot be read. */
+json_object *needs_of(const char *prefix, struct diag *diag);
+
+#endif

@@ -1,0 +1,26 @@
+/* Programs and shared libraries, as the system's own loader sees them. */
+#ifndef LLBOOT_OS_ELF_H
+#define LLBOOT_OS_ELF_H
+
+#include "base/text.h"
+
+/* Those below `folder` that are made for this machine, as whole paths; no links. */
+struct strings elf_files(const char *folder);
+
+struct library {
+    const char *name, *path; /* the path is NULL if the loader does not find it */
+};
+
+struct libraries {
+    struct library *items;
+    size_t count, capacity;
+};
+
+/* All that the file loads, directly or not. `search` is the LD_LIBRARY_PATH; "" for none. */
+struct libraries elf_libraries(const char *file, const char *search);
+
+/* Whether it is a part of glibc, which a program must take from the machine that it runs on. */
+bool elf_is_c_library(const char *name);
+bool elf_is_gcc_runtime(const char *name);
+
+#endif

@@ -1,0 +1,26 @@
+# Settings that contradict each other. `when` has the switches that are on, the components,
+# KEY=VALUE, and chose-KEY for what the user set; no-WORD is the opposite.
+- {keys: preset stages, when: preset=runtimes no-stages=1, why: it builds no compiler to go on with}
+- {keys: preset full_llvm, when: preset=runtimes full_llvm, why: it builds no compiler}
+- {keys: preset llvm, when: preset=runtimes device llvm>=22, why: these versions build the GPUs' runtimes only together with clang}
+- {keys: preset stages, when: preset=minimal no-stages=1, why: it ships no compiler to bootstrap}
+- {keys: preset projects, when: preset=minimal chose-projects no-projects=none, why: it builds LLVM alone}
+- {keys: preset runtimes, when: preset=minimal chose-runtimes no-runtimes=none, why: it builds LLVM alone}
+- {keys: full_llvm stages, when: full_llvm stages=1 no-preset=runtimes, why: the first stage is built on GCC's runtimes}
+- {keys: full_llvm openmp_aliases, when: full_llvm openmp_aliases, why: a full LLVM has nothing named libgomp}
+- {keys: compare stages, when: chose-compare no-compare=none no-stages=3, why: only stages 2 and 3 can be compared}
+- {keys: install_anyway install, when: install_anyway no-install, why: nothing is installed}
+- {keys: shared pic, when: shared no-pic, why: a shared library needs position-independent code}
+- {keys: runtimes pic, when: offload no-pic, why: offload links LLVM into a shared library}
+- {keys: projects pic, when: lldb no-pic, why: lldb links LLVM into a shared library}
+- {keys: python_bindings pic, when: python_bindings no-pic, why: the bindings are shared libraries}
+- {keys: python_bindings projects, when: python_bindings no-clang no-mlir, why: "only clang, MLIR and lldb have bindings"}
+- {keys: ompd ompt, when: ompd no-ompt, why: OMPD is built on OMPT}
+- {keys: ompt runtimes, when: chose-ompt ompt no-openmp, why: OpenMP is not built}
+- {keys: ompd runtimes, when: chose-ompd ompd no-openmp, why: OpenMP is not built}
+- {keys: openmp_aliases runtimes, when: openmp_aliases no-openmp, why: OpenMP is not built}
+- {keys: zstd llvm, when: chose-zstd zstd llvm<15, why: LLVM uses zstd from 15 on}
+- {keys: ccache_store ccache, when: chose-ccache_store no-ccache, why: the store would not be used}
+- {keys: cpu ccache, when: cpu=native ccache, why: a cache serves other machines too; name the CPU}
+- {keys: cpu distcc, when: cpu=native chose-distcc no-distcc=none, why: each worker would compile for its own; name the CPU}
+- {keys: nodes distcc, when: chose-nodes no-nodes=1 distcc=none, why: the other nodes would be idle}

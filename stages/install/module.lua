@@ -1,0 +1,5 @@
+-- Written by llboot, format 1. Use it where it is, or copy it into your tree of modules.
+whatis("LLVM ${version}: ${components}")
+family("llvm")
+local root = myFileName():match("^(.*)/share/llboot/lmod/llvm/") or ${prefix}
+${load_gcc}${settings}

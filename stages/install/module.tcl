@@ -1,0 +1,8 @@
+#%Module
+# Written by llboot, format 1. Use it where it is, or copy it into your tree of modules.
+module-whatis "LLVM ${version}: ${components}"
+conflict llvm
+if {![regexp {^(.*)/share/llboot/modulefiles/llvm/} $ModulesCurrentModulefile whole root]} {
+    set root ${prefix}
+}
+${load_gcc}${settings}

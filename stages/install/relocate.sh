@@ -1,0 +1,56 @@
+#!/bin/sh
+# Written by llboot, format 1. Fits this toolchain to where it now is, and to this machine's GCC.
+#   usage: llboot-relocate [G++] [--cuda-path=DIR] [--rocm-path=DIR]
+set -eu
+root=$(cd "$(dirname "$0")/.." && pwd -P)
+gxx=g++ cuda='' rocm=''
+for argument; do
+    case $argument in
+    --cuda-path=*) cuda=$argument ;;
+    --rocm-path=*) rocm=$argument ;;
+    -h | --help) sed -n '3s/^# *//p' "$0" && exit 0 ;;
+    -*) echo "llboot-relocate: error: unknown flag '$argument'; see --help" >&2 && exit 2 ;;
+    *) gxx=$argument ;;
+    esac
+done
+
+if ! startup=$("$gxx" -print-file-name=crtbegin.o) || [ ! -f "$startup" ] ||
+    ! library=$("$gxx" -print-file-name=libstdc++.so) || [ ! -f "$library" ]; then
+    echo "llboot-relocate: error: $gxx is not a GCC with a C++ library" >&2
+    echo "  fix: install g++, or name one: llboot-relocate /opt/gcc/bin/g++" >&2
+    exit 1
+fi
+gcc=$(cd "$(dirname "$startup")" && pwd -P)
+libraries=$(dirname "$(readlink -f "$library")")
+
+flag() {
+    printf '%s\n' "$1" | sed "s/[ 	\\\\'\"]/\\\\&/g"
+}
+
+for config in "$root"/bin/clang.cfg "$root"/bin/clang++.cfg "$root"/bin/flang.cfg; do
+    [ -f "$config" ] || continue
+    {
+        while IFS= read -r line; do
+            case $line in
+            --gcc-install-dir=*) flag "--gcc-install-dir=$gcc" ;;
+            -Wl,-rpath,/*) ;; # the old GCC's
+            --cuda-path=*) [ -n "$cuda" ] || printf '%s\n' "$line" ;;
+            --rocm-path=*) [ -n "$rocm" ] || printf '%s\n' "$line" ;;
+            *) printf '%s\n' "$line" ;;
+            esac
+        done <"$config"
+        case $libraries in /usr/lib* | /lib*) ;; *) flag "-Wl,-rpath,$libraries" ;; esac
+        case $config in */flang.cfg) ;; *) [ -z "$cuda" ] || flag "$cuda" ;; esac
+        [ -z "$rocm" ] || flag "$rocm"
+    } >"$config.new"
+    mv "$config.new" "$config"
+done
+
+environment=$root/share/llboot/env.sh
+{
+    sed -n 1p "$environment"
+    printf "llvm_root='%s'\n" "$(printf '%s' "$root" | sed "s/'/'\\\\''/g")"
+    sed 1,2d "$environment"
+} >"$environment.new"
+mv "$environment.new" "$environment"
+echo "$root now uses the GCC in $gcc"

@@ -1,0 +1,11 @@
+# Written by llboot, format 1. `cmake --toolchain THIS_FILE` builds with LLVM ${version}.
+get_filename_component(llvm_root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+list(PREPEND CMAKE_PREFIX_PATH "${llvm_root}")
+list(REMOVE_DUPLICATES CMAKE_PREFIX_PATH)
+foreach(pair C_COMPILER=clang CXX_COMPILER=clang++ ASM_COMPILER=clang Fortran_COMPILER=flang)
+  string(REPLACE "=" ";" pair "${pair}")
+  list(POP_FRONT pair variable program)
+  if(EXISTS "${llvm_root}/bin/${program}")
+    set(CMAKE_${variable} "${llvm_root}/bin/${program}")
+  endif()
+endforeach()
