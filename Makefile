@@ -22,7 +22,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfor
 	-Wno-format-nonliteral -Wno-missing-field-initializers
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DLLBOOT_VERSION=\"$(VERSION)\" -Isrc $(LIBRARY_FLAGS)
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP
-LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS)
+LINK = $(CC) -pthread $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS)
 
 .PHONY: all toolchain check lint install uninstall clean distclean print-flags
 .DELETE_ON_ERROR:

@@ -20,7 +20,3 @@
 - {keys: ompd runtimes, when: chose-ompd ompd no-openmp, why: OpenMP is not built}
 - {keys: openmp_aliases runtimes, when: openmp_aliases no-openmp, why: OpenMP is not built}
 - {keys: zstd llvm, when: chose-zstd zstd llvm<15, why: LLVM uses zstd from 15 on}
-- {keys: ccache_store ccache, when: chose-ccache_store no-ccache, why: the store would not be used}
-- {keys: cpu ccache, when: cpu=native ccache, why: a cache serves other machines too; name the CPU}
-- {keys: cpu distcc, when: cpu=native chose-distcc no-distcc=none, why: each worker would compile for its own; name the CPU}
-- {keys: nodes distcc, when: chose-nodes no-nodes=1 distcc=none, why: the other nodes would be idle}

@@ -21,8 +21,6 @@ base:
   compare: sample
   install: true
   test_timeout: 600
-  distcc: auto
-  test_jobs: 4
 
 default:
   projects: &projects [clang, flang, lld, mlir]

@@ -8,8 +8,6 @@ programs:
   psutil: {packages: python3-psutil python3-psutil psutil}
   patch: {packages: patch patch patch}
   swig: {least: "4", packages: swig swig swig}
-  ccache: {least: "4.4", packages: ccache ccache ccache}
-  distcc: {least: "3.3", packages: distcc distcc distcc}
 
 # For Python bindings, where `when` holds.
 python_modules:

@@ -7,7 +7,7 @@ set -eu
 packages_for() {
     case $1 in
     llboot) echo gcc libc6-dev make pkg-config libyaml-dev libjson-c-dev libarchive-dev \
-        libxml2-dev libssl-dev ;;
+        libxml2-dev libssl-dev libncurses-dev ;;
     toolchain) echo g++ binutils cmake ninja-build curl ca-certificates patch python3 \
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
     runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;

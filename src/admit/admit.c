@@ -1,20 +1,22 @@
 #include "admit/admit.h"
 
-#include "base/digest.h"
-#include "base/text.h"
+#include "os/local.h"
+#include "os/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-/* The file is an array of byte counts. Slot 0 is the gate; a slot counts while it is locked. */
-enum { GATE = 0, SLOT_SIZE = sizeof(long long), POLL_NANOSECONDS = 20 * 1000 * 1000 };
+/* The file is an array of reservations. Slot 0 is the gate; a slot counts while it is locked. */
+enum { GATE = 0, SLOT_SIZE = sizeof(struct reservation), POLL_NANOSECONDS = 20 * 1000 * 1000 };
 
-static const char *ledger_name(const char *work)
+static int open_ledger(const struct budget *budget)
 {
-    return text_format("/llboot-%d-%s", getuid(), digest_short(work));
+    return budget->jobs > 0 ? local_open(budget->work, "ledger", O_CLOEXEC) : -1;
 }
 
 /* Returns the lock type that fcntl() leaves behind. */
@@ -25,32 +27,41 @@ static int lock_slot(int ledger, long slot, int operation, short type)
     return TEMP_FAILURE_RETRY(fcntl(ledger, operation, &range)) == 0 ? range.l_type : F_UNLCK;
 }
 
-static bool try_reserve(int ledger, const struct budget *budget, long long bytes)
+static bool read_slot(int ledger, long slot, struct reservation *held)
+{
+    return lock_slot(ledger, slot, F_OFD_GETLK, F_WRLCK) != F_UNLCK &&
+           pread(ledger, held, SLOT_SIZE, slot * SLOT_SIZE) == SLOT_SIZE;
+}
+
+static bool try_reserve(int ledger, const struct budget *budget, long long bytes, const char *name)
 {
     long free_slot = 0;
     long long reserved = 0;
     for (long slot = 1; slot <= budget->jobs; slot++) {
-        long long held;
-        if (lock_slot(ledger, slot, F_OFD_GETLK, F_WRLCK) == F_UNLCK)
+        struct reservation held;
+        if (read_slot(ledger, slot, &held))
+            reserved += held.bytes;
+        else
             free_slot = slot;
-        else if (pread(ledger, &held, SLOT_SIZE, slot * SLOT_SIZE) == SLOT_SIZE)
-            reserved += held;
     }
     if (!free_slot || (reserved && reserved + bytes > budget->memory))
         return false;
-    if (pwrite(ledger, &bytes, SLOT_SIZE, free_slot * SLOT_SIZE) == SLOT_SIZE)
+    struct reservation own = {bytes, clock_seconds()};
+    size_t length = strlen(name);
+    snprintf(own.name, sizeof own.name, "%s",
+             name + (length < sizeof own.name ? 0 : length + 1 - sizeof own.name));
+    if (pwrite(ledger, &own, SLOT_SIZE, free_slot * SLOT_SIZE) == SLOT_SIZE)
         lock_slot(ledger, free_slot, F_OFD_SETLK, F_WRLCK);
     return true;
 }
 
-int admit(const struct budget *budget, long long bytes)
+int admit(const struct budget *budget, long long bytes, const char *name)
 {
-    int ledger =
-        budget->jobs > 0 ? shm_open(ledger_name(budget->work), O_RDWR | O_CREAT, 0600) : -1;
+    int ledger = open_ledger(budget);
     if (ledger < 0)
         return -1;
     lock_slot(ledger, GATE, F_OFD_SETLKW, F_WRLCK);
-    while (!try_reserve(ledger, budget, bytes))
+    while (!try_reserve(ledger, budget, bytes, name))
         nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
     lock_slot(ledger, GATE, F_OFD_SETLK, F_UNLCK);
     return ledger;
@@ -62,7 +73,22 @@ void admit_release(int ticket)
         close(ticket);
 }
 
-void admit_forget(const char *work)
+static int oldest_first(const void *a, const void *b)
 {
-    shm_unlink(ledger_name(work));
+    const struct reservation *left = a, *right = b;
+    return (left->since > right->since) - (left->since < right->since);
+}
+
+struct reservations admit_list(const struct budget *budget)
+{
+    struct reservations running = {0};
+    int ledger = open_ledger(budget);
+    struct reservation held;
+    for (long slot = 1; ledger >= 0 && slot <= budget->jobs; slot++)
+        if (read_slot(ledger, slot, &held))
+            *LIST_ADD(running) = held;
+    admit_release(ledger);
+    if (running.count)
+        qsort(running.items, running.count, sizeof held, oldest_first);
+    return running;
 }

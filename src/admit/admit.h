@@ -6,18 +6,31 @@
 #ifndef LLBOOT_ADMIT_ADMIT_H
 #define LLBOOT_ADMIT_ADMIT_H
 
+#include "base/text.h"
+
 struct budget {
     const char *work; /* builds in one work directory share a budget */
     long jobs;
     long long memory; /* bytes */
 };
 
+struct reservation {
+    long long bytes;
+    double since; /* on clock_seconds() */
+    char name[112];
+};
+
+struct reservations {
+    struct reservation *items;
+    size_t count, capacity;
+};
+
 /* Waits until `bytes` fit; a job larger than the budget runs alone. Returns a ticket for
  * admit_release(). A node with no shared memory admits everything at once. */
-int admit(const struct budget *budget, long long bytes);
+int admit(const struct budget *budget, long long bytes, const char *name);
 void admit_release(int ticket);
 
-/* Removes the file, once no job of this build runs. */
-void admit_forget(const char *work);
+/* The jobs that run now, the oldest first. The caller frees the items. */
+struct reservations admit_list(const struct budget *budget);
 
 #endif

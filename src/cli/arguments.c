@@ -69,9 +69,7 @@ static bool parse_flag(const struct subcommand *command, struct strings words, s
     bool is_switch = own ? !own->argument : options[id].kind == KIND_SWITCH;
     if (own && is_switch && value)
         return diag_error(diag, typed, "this flag takes no value");
-    bool takes_flags = !own && (id == OPT_SBATCH_ARGS || id == OPT_GPU_SBATCH_ARGS);
-    if (!value && (is_switch ? !own && is_switch_value(next)
-                             : next && (takes_flags || !text_starts(next, "--"))))
+    if (!value && (is_switch ? !own && is_switch_value(next) : next && !text_starts(next, "--")))
         value = words.items[++*index];
     if (!value && !is_switch) {
         diag_error(diag, typed, "this flag needs a value");

@@ -2,6 +2,8 @@
 #include "compile/launcher.h"
 #include "compile/settings.h"
 #include "os/path.h"
+#include "run/lock.h"
+#include "run/supervise.h"
 
 #include <locale.h>
 #include <stdint.h>
@@ -24,7 +26,9 @@
 static const struct subcommand commands[] = {
     {"build", "", "Fetch, bootstrap, test, install and verify. Run again, it resumes.",
      command_build, .takes_recipe = true,
-     .flags = {{"only", "STEP", "run just this step"}, {"until", "STEP", "stop after this step"}}},
+     .flags = {{"only", "STEP", "run just this step"},
+               {"until", "STEP", "stop after this step"},
+               {"plain", NULL, "print lines, even on a terminal"}}},
     {"plan", "", "Show what `build` would do. Nothing is downloaded or written.", command_plan,
      .takes_recipe = true,
      .flags = {JSON_FLAG, {"script", NULL, "print the same work as a shell script"}}},
@@ -129,5 +133,8 @@ int main(int argc, char **argv)
         code = code ? code : EXIT_JOB_FAILED;
     }
     diag_print(&diag, stderr);
+    lock_release();
+    if (supervise_stop_signal())
+        supervise_die_of_signal();
     return (int)code;
 }

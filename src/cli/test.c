@@ -145,11 +145,7 @@ enum exit_code command_test(const struct arguments *arguments, struct diag *diag
     supervise_catch_signals();
     LIST_EACH (component, components) {
         code = run_component(arguments, plan, *component, &results, diag);
-        if (supervise_stop_signal()) {
-            diag_print(diag, stderr);
-            supervise_die_of_signal();
-        }
-        if (code != EXIT_OK)
+        if (code != EXIT_OK || supervise_stop_signal())
             return code;
     }
     policy.facts = results.facts;

@@ -9,9 +9,6 @@
 static int finish(struct outcome outcome)
 {
     fputs(outcome.output, stderr);
-    if (outcome.signal)
-        fprintf(stderr, "llboot: error: the compiler was terminated with signal %d\n",
-                outcome.signal);
     return outcome.status;
 }
 

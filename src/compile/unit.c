@@ -2,12 +2,14 @@
 
 #include "base/data.h"
 #include "base/units.h"
+#include "compile/crash.h"
 #include "compile/depfile.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "pch/pch.h"
 
 #include <fnmatch.h>
+#include <string.h>
 #include <sys/param.h>
 
 /* What a further member adds to a batch's peak, for each byte of its source. */
@@ -45,9 +47,14 @@ struct outcome job_run(struct job *job, struct strings argv, long long expected_
                     "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216")};
     strings_add(&command.environment, text_format("CLANG_CRASH_DIAGNOSTICS_DIR=%s/" CRASH_FOLDER,
                                                   job->settings.budget.work));
-    int ticket = admit(&job->settings.budget, expected_memory);
+    const char *name = job->invocation.object ? job->invocation.object : "link";
+    int ticket = admit(&job->settings.budget, expected_memory, name);
     struct outcome outcome = process_capture(&command);
     admit_release(ticket);
+    if (outcome.signal)
+        outcome.output =
+            text_format("%sllboot: error: the compiler was terminated with signal %d\n",
+                        outcome.output, outcome.signal);
     job->cpu_seconds += outcome.cpu_seconds;
     job->wasted_seconds += outcome.status ? outcome.cpu_seconds : 0;
     job->peak_memory = MAX(job->peak_memory, outcome.peak_memory);
@@ -90,6 +97,9 @@ struct outcome unit_compile(struct job *job, const struct unit *unit)
             outcome = attempt(job, unit, NULL, memory);
         }
     }
+    if (unit->members.count == 1 && strstr(outcome.output, "internal compiler error") &&
+        outcome.status)
+        crash_keep_reproducer(job, unit->source, memory);
     if (outcome.status == 0 && stem && unit->depfile && !add_header_dependencies(job, unit, stem))
         outcome.status = EXIT_JOB_FAILED;
     if (outcome.status == 0) {

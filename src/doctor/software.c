@@ -169,10 +169,6 @@ void examine_software(struct doctor *doctor)
         examine_installed_llvm(doctor);
     if (config_is_on(config, OPT_PYTHON_BINDINGS) && host->python.version)
         examine_bindings(doctor);
-    if (config_is_on(config, OPT_CCACHE))
-        examine_by_name(doctor, "ccache");
-    if (config->distcc_hosts.count || recipe_number(config->recipe, OPT_NODES) > 1)
-        examine_by_name(doctor, "distcc");
     examine_test_conditions(doctor);
     examine_toolkits(doctor);
 }

@@ -25,9 +25,10 @@ struct lit lit_for(json_object *plan, json_object *run)
         .folder = text_format("%s/tests/%s", json_text(plan, "work"), json_text(run, "component"))};
 }
 
-static void ignore_tick(void *context)
+static void ignore_tick(void *context, long long memory)
 {
     (void)context;
+    (void)memory;
 }
 
 static struct outcome start(struct lit *lit, const char *log_path, struct strings arguments,

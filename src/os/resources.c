@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 /* The field-th number in a cgroup file; 0 for "max", a negative number or no file. */
@@ -70,4 +71,28 @@ struct resources resources_probe(const char *root)
         apply_cgroup(&resources, text_format("%s/sys/fs/cgroup/%s", root, controllers), group);
     }
     return resources;
+}
+
+static long long slurm_says(const char *variable)
+{
+    long number;
+    return getenv(variable) && text_to_count(getenv(variable), &number) ? number : 0;
+}
+
+/* Not every cluster enforces an allocation with cgroups. */
+struct resources resources_allocated(void)
+{
+    struct resources resources = resources_probe("");
+    long long cores = slurm_says("SLURM_CPUS_ON_NODE");
+    limit_cores(&resources, cores, 1);
+    limit_memory(&resources, slurm_says("SLURM_MEM_PER_NODE") * MIB);
+    limit_memory(&resources, slurm_says("SLURM_MEM_PER_CPU") * cores * MIB);
+    return resources;
+}
+
+const char *resources_node_name(void)
+{
+    struct utsname system;
+    uname(&system);
+    return text_copy(system.nodename);
 }

@@ -11,4 +11,9 @@ struct resources {
  * v1 or v2. `root` is the folder that holds proc/ and sys/: "" on a real machine. */
 struct resources resources_probe(const char *root);
 
+/* This node's, and inside a Slurm job no more than it was given. */
+struct resources resources_allocated(void);
+
+const char *resources_node_name(void);
+
 #endif

@@ -4,7 +4,6 @@
 #include "base/units.h"
 #include "os/path.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -93,29 +92,6 @@ static void resolve_resources(struct config *config)
         config->jobs = MAX(1, MIN(available->cores, (long)(config->memory / MEMORY_PER_JOB)));
 }
 
-static void resolve_distcc(struct config *config, struct diag *diag)
-{
-    struct strings words = recipe_list(config->recipe, OPT_DISTCC), *hosts = &config->distcc_hosts;
-    LIST_EACH (word, words) {
-        if (text_equal(*word, "lzo") && hosts->count) { /* distcc's own HOST,lzo */
-            hosts->items[hosts->count - 1] = text_format("%s,lzo", hosts->items[hosts->count - 1]);
-        } else if (strings_have(STRINGS("auto", "none"), *word) || text_equal(*word, "localhost") ||
-                   text_starts(*word, "localhost/")) {
-            continue; /* this node always takes its share */
-        } else if (fnmatch("[[:alnum:]]*([[:alnum:]._-])?(:+([0-9]))?(/[1-9]*([0-9]))", *word,
-                           FNM_EXTMATCH) == 0 &&
-                   !text_equal(*word, "cpp")) {
-            strings_add(hosts, *word);
-        } else {
-            diag_error(diag, recipe_place(config->recipe, OPT_DISTCC),
-                       "'%s' is not a distcc worker", *word);
-            diag_remedy(
-                diag,
-                "write HOST, HOST/JOBS or HOST:PORT/JOBS; llboot uses neither ssh nor pump mode");
-        }
-    }
-}
-
 static void check_installed_clang(const struct config *config, struct diag *diag)
 {
     const struct tool *cc = &config->host->cc;
@@ -143,7 +119,6 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
         check_installed_clang(config, diag);
     resolve_folders(config, diag);
     resolve_resources(config);
-    resolve_distcc(config, diag);
     resolve_source(config, diag);
     resolve_switches(config, diag);
     resolve_components(config, diag);

@@ -14,7 +14,6 @@ struct config {
     const char *work, *prefix, *cache;
     long jobs;
     long long memory;
-    struct strings distcc_hosts; /* as distcc spells them; those that the recipe names */
 
     const char *tree;     /* the source that is built */
     json_object *fetch;   /* what source/fetch.h needs */

@@ -138,7 +138,7 @@ struct host host_probe(const struct recipe *recipe)
     const char *cache_home = variable("XDG_CACHE_HOME");
     struct host host = {
         .machine = text_copy(system.machine),
-        .resources = resources_probe(""),
+        .resources = resources_allocated(),
         .cache_home =
             cache_home && *cache_home == '/' ? cache_home : path_join(path_home(), ".cache"),
         .root = geteuid() == 0,

@@ -54,7 +54,6 @@ static struct facts facts_of(const struct config *config, const struct stage *st
         {"experimental", config->experimental_targets.count > 0},
         {"cpu", config->cpu_flag != NULL},
         {"sysroot", recipe_text(config->recipe, OPT_SYSROOT) != NULL},
-        {"gpu_partition", recipe_text(config->recipe, OPT_GPU_PARTITION) != NULL},
         {"nvidia", config_offloads_to(config, VENDOR_NVIDIA)},
         {"amd", config_offloads_to(config, VENDOR_AMD)},
         {"device", config_device_architectures(config).count > 0},

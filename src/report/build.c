@@ -8,8 +8,8 @@
 #include "os/store.h"
 #include "results/write.h"
 #include "run/inputs.h"
+#include "run/lock.h"
 #include "run/progress.h"
-#include "run/workdir.h"
 
 #include <sys/param.h>
 
@@ -41,8 +41,7 @@ static const char *state_of(json_object *step, const struct journal *journal, js
 
 json_object *build_status(json_object *plan, struct diag *diag)
 {
-    const char *work = json_text(plan, "work"), *holder = workdir_holder(work),
-               *overall = "finished";
+    const char *work = json_text(plan, "work"), *holder = lock_holder(work), *overall = "finished";
     struct journal journal;
     if (!journal_read(&journal, work, diag))
         return NULL;

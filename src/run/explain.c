@@ -49,18 +49,31 @@ const char *explain_excerpt(const char *log)
     return buffer_text(&excerpt);
 }
 
-void explain_cause(const char *log, struct diag *diag)
+static const struct node *signature_in(const char *log)
 {
     LIST_EACH (signature, data_yaml("stages/signatures.yaml")->children) {
         struct strings phrases = node_words(signature, "says");
-        LIST_EACH (phrase, phrases) {
-            if (strstr(log, *phrase)) {
-                diag_note(diag, NULL, "%s", node_text(signature, "cause"));
-                diag_remedy(diag, "%s", node_text(signature, "remedy"));
-                return;
-            }
-        }
+        const char *context = node_text(signature, "with");
+        LIST_EACH (phrase, phrases)
+            if (log && strstr(log, *phrase) && (!context || strstr(log, context)))
+                return signature;
     }
+    return NULL;
+}
+
+void explain_cause(const char *log, struct diag *diag)
+{
+    const struct node *signature = signature_in(log);
+    if (signature) {
+        diag_note(diag, NULL, "%s", node_text(signature, "cause"));
+        diag_remedy(diag, "%s", node_text(signature, "remedy"));
+    }
+}
+
+const char *explain_race(const char *log)
+{
+    const struct node *signature = signature_in(log);
+    return node_get(signature, "retry") ? node_text(signature, "cause") : NULL;
 }
 
 void explain_full_disks(struct strings folders, struct diag *diag)

@@ -9,7 +9,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -40,29 +40,43 @@ void progress_count(size_t done, size_t total)
     printf("[%zu/%zu]\n", done, total);
 }
 
-struct progress progress_open(const char *work, size_t steps)
+/* "stage1" for stage1.build. */
+static const char *phase_of(const char *step)
 {
-    return (struct progress){
-        .work = work,
-        .log = fopen(path_join(work, "logs/build.log"), "ae"),
-        .terminal = isatty(STDERR_FILENO) && !text_equal(getenv("TERM"), "dumb"),
-        .steps = steps,
-    };
+    return text_equal(step, "patch") ? "fetch" : text_slice(step, strcspn(step, "."));
 }
 
-static void close_line(struct progress *progress)
+struct progress progress_open(json_object *plan, bool plain)
 {
-    if (progress->line_open)
-        fputs("\r\033[K", stderr);
-    progress->line_open = false;
+    const char *work = json_text(plan, "work");
+    struct progress progress = {
+        .budget = {work, (long)json_int(plan, "jobs"), json_int(plan, "memory")},
+        .log = fopen(path_join(work, "logs/build.log"), "ae"),
+        .samples = fopen(path_join(work, MEMORY_FILE), "ae"),
+        .live = !plain && live_open(),
+        .scene = {.title = text_format("LLVM %s: %s", json_text(plan, "llvm_version"),
+                                       strings_join(json_strings(plan, "components"), ", ")),
+                  .budget = json_int(plan, "memory")},
+        .steps = json_count(json_get(plan, "steps")),
+    };
+    JSON_EACH (step, json_get(plan, "steps"))
+        strings_add_once(&progress.scene.phases, phase_of(json_text(step, "id")));
+    if (progress.samples && ftell(progress.samples) == 0)
+        fputs(MEMORY_HEADER "\n", progress.samples);
+    return progress;
 }
 
 void progress_close(struct progress *progress)
 {
-    close_line(progress);
+    if (progress->live)
+        live_close();
+    LIST_EACH (line, progress->scene.messages)
+        fprintf(stderr, "%s\n", *line);
     if (progress->log)
         fclose(progress->log);
-    unlink(path_join(progress->work, PROGRESS_FILE));
+    if (progress->samples)
+        fclose(progress->samples);
+    unlink(path_join(progress->budget.work, PROGRESS_FILE));
 }
 
 static void write_log(const struct progress *progress, const char *text)
@@ -81,16 +95,22 @@ void progress_say(struct progress *progress, const char *format, ...)
     va_start(args, format);
     char *text = text_vformat(format, args);
     va_end(args);
-    close_line(progress);
-    fprintf(stderr, "%s\n", text);
     write_log(progress, text);
-    mem_free(text);
+    if (!progress->live)
+        fprintf(stderr, "%s\n", text);
+    else if (*text)
+        strings_add_all(&progress->scene.messages, text_split(text, "\n"));
+    else
+        strings_add(&progress->scene.messages, "");
 }
 
 void progress_begin(struct progress *progress, const char *step, size_t number, const char *reason)
 {
     progress->step = step;
     progress->number = number;
+    LIST_EACH (phase, progress->scene.phases)
+        if (text_equal(*phase, phase_of(step)))
+            progress->scene.phase = (size_t)(phase - progress->scene.phases.items);
     progress->done = progress->total = progress->expected_total = 0;
     progress->cost_done = progress->cost_total = 0;
     progress->started = progress->last_line = clock_seconds();
@@ -133,62 +153,77 @@ void progress_line(void *context, const char *line)
     progress->total = total;
 }
 
-static char *describe(const struct progress *progress, double now)
+/* Below 0 if the step does not count its work. */
+static double share_done(const struct progress *progress)
+{
+    if (!progress->total)
+        return -1;
+    /* Ninja's total shrinks a little when a generated file turns out unchanged. */
+    bool weighed = progress->counting_since == progress->started &&
+                   progress->total <= progress->expected_total &&
+                   progress->total >= progress->expected_total / 2 &&
+                   progress->cost_done < progress->cost_total;
+    return weighed ? progress->cost_done / progress->cost_total
+                   : (double)progress->done / (double)progress->total;
+}
+
+static const char *describe(const struct progress *progress, double now)
 {
     struct buffer text = {0};
-    char *elapsed = duration_text(now - progress->started);
     if (progress->total)
         buffer_format(&text, "%ld of %ld done, ", progress->done, progress->total);
-    buffer_format(&text, "%s so far", elapsed);
-    mem_free(elapsed);
-    double counted = now - progress->counting_since;
-    if (progress->done && progress->done < progress->total && counted > GUESS_AFTER_SECONDS) {
-        /* Ninja's total shrinks a little when a generated file turns out unchanged. */
-        bool weighed = progress->counting_since == progress->started &&
-                       progress->total <= progress->expected_total &&
-                       progress->total >= progress->expected_total / 2 &&
-                       progress->cost_done < progress->cost_total;
-        double share = weighed ? progress->cost_done / progress->cost_total
-                               : (double)progress->done / (double)progress->total;
-        char *left = duration_text(counted / share - counted);
-        buffer_format(&text, ", about %s left", left);
-        mem_free(left);
-    }
+    buffer_format(&text, "%s so far", duration_text(now - progress->started));
+    double counted = now - progress->counting_since, share = share_done(progress);
+    if (share > 0 && share < 1 && counted > GUESS_AFTER_SECONDS)
+        buffer_format(&text, ", about %s left", duration_text(counted / share - counted));
     return text.data;
 }
 
-static void store(const struct progress *progress, const char *text)
+/* For `status` and `report`. */
+static void store(struct progress *progress, const char *text)
 {
-    struct diag ignored = {0};
     json_object *stored = store_new("progress");
+    struct strings running = {0};
+    LIST_EACH (job, progress->scene.running)
+        strings_add(&running, job->name);
     json_put_text(stored, "step", progress->step);
     json_put_text(stored, "text", text);
-    store_write(path_join(progress->work, PROGRESS_FILE), stored, &ignored);
+    json_put_int(stored, "memory", progress->scene.memory);
+    json_put_strings(stored, "running", running);
+    store_write(path_join(progress->budget.work, PROGRESS_FILE), stored, &(struct diag){0});
+    json_object_object_del(stored, "running");
+    mem_free((void *)running.items);
+    if (progress->samples) {
+        fprintf(progress->samples, "%lld %lld\n", (long long)time(NULL), progress->recent_peak);
+        fflush(progress->samples);
+    }
+    progress->recent_peak = 0;
 }
 
-void progress_tick(void *context)
+void progress_tick(void *context, long long memory)
 {
     struct progress *progress = context;
+    struct scene *scene = &progress->scene;
     double now = clock_seconds();
-    char *text = describe(progress, now);
-    char *line =
-        text_format("[%zu/%zu] %s: %s", progress->number, progress->steps, progress->step, text);
-    if (progress->terminal) {
-        struct winsize window = {0};
-        ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-        fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
-        progress->line_open = true;
-    }
+    const char *text = describe(progress, now);
+    scene->memory = memory;
+    scene->share = share_done(progress);
+    scene->step = text_format("%s: %s", progress->step, text);
+    scene->running = admit_list(&progress->budget);
+    progress->recent_peak = MAX(progress->recent_peak, memory);
+    if (progress->live)
+        live_draw(scene);
     if (now - progress->last_line >= LINE_SECONDS) {
+        const char *line =
+            text_format("[%zu/%zu] %s", progress->number, progress->steps, scene->step);
         progress->last_line = now;
         write_log(progress, line);
-        if (!progress->terminal)
+        if (!progress->live)
             fprintf(stderr, "%s\n", line);
     }
     if (now - progress->last_stored >= STORE_SECONDS && now - progress->started >= 1) {
         progress->last_stored = now;
         store(progress, text);
     }
-    mem_free(text);
-    mem_free(line);
+    mem_free(scene->running.items);
 }

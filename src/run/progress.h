@@ -1,11 +1,16 @@
-/* What a person sees while a build runs: one live line on a terminal, plain lines elsewhere,
- * and the same in logs/build.log. Steps report in Ninja's form, "[12/345] ...". */
+/* What a person sees while a build runs: the live view on a terminal, plain lines elsewhere, and
+ * the same lines in logs/build.log. Steps report in Ninja's form, "[12/345] ...". */
 #ifndef LLBOOT_RUN_PROGRESS_H
 #define LLBOOT_RUN_PROGRESS_H
 
 #include "base/diag.h"
+#include "base/json.h"
+#include "report/live.h"
 
 #define PROGRESS_FILE "progress.json"
+/* This line, then for every few seconds the time and the most memory that the build had. */
+#define MEMORY_FILE "logs/memory.txt"
+#define MEMORY_HEADER "llboot memory 1"
 
 /* For llboot's own steps: prints lines that the runner shows as well as logs. */
 void progress_show(const char *text);
@@ -13,9 +18,10 @@ void progress_show_messages(struct diag *diag);
 void progress_count(size_t done, size_t total);
 
 struct progress {
-    const char *work;
-    FILE *log;
-    bool terminal, line_open;
+    struct budget budget;
+    FILE *log, *samples;
+    bool live;
+    struct scene scene;
 
     const char *step;
     size_t number, steps;
@@ -23,9 +29,11 @@ struct progress {
     long expected_total; /* what the dry run listed */
     double cost_done, cost_total;
     double started, counting_since, last_line, last_stored;
+    long long recent_peak;
 };
 
-struct progress progress_open(const char *work, size_t steps);
+struct progress progress_open(json_object *plan, bool plain);
+/* The live view's messages are printed now, so that they stay on the screen. */
 void progress_close(struct progress *progress);
 
 void progress_say(struct progress *progress, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -36,6 +44,6 @@ void progress_expect(struct progress *progress, char *listing);
 
 /* For struct observer. */
 void progress_line(void *context, const char *line);
-void progress_tick(void *context);
+void progress_tick(void *context, long long memory);
 
 #endif

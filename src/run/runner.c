@@ -1,8 +1,8 @@
 #include "run/runner.h"
 
-#include "admit/admit.h"
 #include "base/units.h"
 #include "os/file.h"
+#include "os/local.h"
 #include "os/path.h"
 #include "run/environment.h"
 #include "run/explain.h"
@@ -35,6 +35,8 @@ static enum exit_code report_failure(struct runner *runner, json_object *step,
     /* llboot's own steps have said what is wrong, and their exit codes are llboot's. */
     if (is_own_step(step) && outcome->status <= EXIT_CHECK_FAILED) {
         progress_say(&runner->progress, "llboot: %s did not pass; its log is %s", id, path);
+        if (outcome->status == EXIT_JOB_FAILED)
+            explain_full_disks(STRINGS(runner->work, path_temporary_folder()), runner->diag);
         return outcome->status;
     }
     const char *log = file_read(path, NULL);
@@ -45,7 +47,8 @@ static enum exit_code report_failure(struct runner *runner, json_object *step,
     return EXIT_JOB_FAILED;
 }
 
-static enum exit_code run_step(struct runner *runner, json_object *step, json_object *inputs)
+static enum exit_code run_step(struct runner *runner, json_object *step, json_object *inputs,
+                               bool may_retry)
 {
     const char *id = json_text(step, "id"), *path = workdir_log(runner->work, id);
     struct command command = {.argv = json_strings(step, "argv"),
@@ -81,6 +84,12 @@ static enum exit_code run_step(struct runner *runner, json_object *step, json_ob
     /* A step that was asked to stop may exit with 0 before it has done its work. */
     const char *state = supervise_stop_signal() ? "stopped" : outcome.status ? "failed" : "done";
     bool recorded = journal_end(&runner->journal, id, state, &outcome, runner->diag);
+    const char *race =
+        may_retry && text_equal(state, "failed") ? explain_race(file_read(path, NULL)) : NULL;
+    if (race && recorded) {
+        progress_say(&runner->progress, "%s failed because %s; trying once more", id, race);
+        return run_step(runner, step, inputs, false);
+    }
     if (text_equal(state, "failed"))
         return report_failure(runner, step, &outcome);
     if (outcome.seconds >= 10 && text_equal(state, "done"))
@@ -124,7 +133,7 @@ static enum exit_code run_steps(struct runner *runner, const struct run_request 
         const char *reason = step_reason_to_run(step, inputs, &runner->journal);
         if (reason || chosen) {
             progress_begin(&runner->progress, id, step_index + 1, reason ? reason : "");
-            enum exit_code code = run_step(runner, step, inputs);
+            enum exit_code code = run_step(runner, step, inputs, true);
             if (code == EXIT_CHECK_FAILED && json_flag(step, "go_on"))
                 result = code;
             else if (code != EXIT_OK)
@@ -136,20 +145,29 @@ static enum exit_code run_steps(struct runner *runner, const struct run_request 
     return result;
 }
 
+bool run_has_work(json_object *plan)
+{
+    struct journal journal;
+    if (!journal_read(&journal, json_text(plan, "work"), &(struct diag){0}) ||
+        !json_count(journal.records))
+        return true;
+    JSON_EACH (step, json_get(plan, "steps"))
+        if (step_reason_to_run(step, step_inputs(step), &journal))
+            return true;
+    return false;
+}
+
 enum exit_code run_plan(json_object *plan, const struct run_request *request, struct diag *diag)
 {
     struct runner runner = {.plan = plan, .work = json_text(plan, "work"), .diag = diag};
     if (!journal_read(&runner.journal, runner.work, diag))
         return EXIT_BAD_INPUT;
-    runner.progress = progress_open(runner.work, json_count(json_get(plan, "steps")));
     supervise_catch_signals();
+    runner.progress = progress_open(plan, request->plain);
     enum exit_code code = run_steps(&runner, request);
-    int stopped_by = supervise_stop_signal();
-    if (stopped_by)
+    if (supervise_stop_signal())
         progress_say(&runner.progress, "llboot: stopped; the same command goes on from here");
     progress_close(&runner.progress);
-    admit_forget(runner.work);
-    if (stopped_by)
-        supervise_die_of_signal();
-    return code;
+    local_forget(runner.work);
+    return supervise_stop_signal() ? EXIT_JOB_FAILED : code;
 }

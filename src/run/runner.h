@@ -5,13 +5,17 @@
 #include "base/diag.h"
 #include "base/json.h"
 
-/* Either may be NULL. */
 struct run_request {
     const char *only;  /* run just this step, finished or not */
     const char *until; /* stop after this one */
+    bool plain;        /* lines, even on a terminal */
 };
 
-/* The work directory must be claimed and equipped. After a signal, dies of it. */
+/* Whether any step would run. */
+bool run_has_work(json_object *plan);
+
+/* The work directory must be claimed and equipped. A signal ends it early: see
+ * supervise_stop_signal(). */
 enum exit_code run_plan(json_object *plan, const struct run_request *request, struct diag *diag);
 
 #endif

@@ -21,15 +21,19 @@ static void note_signal(int number)
     stop_signal = number;
 }
 
+static void stop_on(int number)
+{
+    sigaction(number, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART}, NULL);
+}
+
 void supervise_catch_signals(void)
 {
-    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(stopping); i++) {
-        struct sigaction old, action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-        sigaction(stopping[i], NULL, &old);
-        if (stopping[i] != SIGHUP || old.sa_handler != SIG_IGN) /* nohup is obeyed */
-            sigaction(stopping[i], &action, NULL);
-    }
+    struct sigaction hangup;
+    sigaction(SIGHUP, NULL, &hangup);
+    if (hangup.sa_handler != SIG_IGN) /* nohup is obeyed */
+        stop_on(SIGHUP);
+    stop_on(SIGINT);
+    stop_on(SIGTERM);
     signal(SIGPIPE, SIG_IGN); /* a closed terminal or pipe does not end a build */
     family_adopt_orphans();
 }
@@ -107,7 +111,7 @@ struct outcome supervise(struct command command, int log, const struct observer 
             ticked = now;
             long long resident = family_memory();
             peak = MAX(peak, resident);
-            observer->tick(observer->context);
+            observer->tick(observer->context, resident);
         }
     }
     close(reader.pipe);

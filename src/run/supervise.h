@@ -7,7 +7,7 @@
 struct observer {
     void *context;
     void (*line)(void *context, const char *line); /* borrowed, without colours */
-    void (*tick)(void *context);                   /* about once a second */
+    void (*tick)(void *context, long long memory); /* about once a second */
 };
 
 /* From here on SIGINT, SIGTERM and SIGHUP are only noted. */

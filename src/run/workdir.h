@@ -5,14 +5,9 @@
 #include "base/diag.h"
 #include "base/json.h"
 
-/* Whether llboot made this folder. */
-bool workdir_is_ours(const char *work);
-
 /* Creates the folder if need be, and locks it until this process and its children have ended.
  * Refuses a folder with someone else's files, and one that another llboot holds. */
 enum exit_code workdir_claim(const char *work, struct diag *diag);
-/* "process N on HOST", or NULL if nobody holds it. */
-const char *workdir_holder(const char *work);
 
 /* Stores the plan, this program as the launcher, and the CMake hook. */
 bool workdir_equip(json_object *plan, struct diag *diag);

@@ -1,10 +1,18 @@
 """Runs the named tests, or all of them with the C unit tests, and prints the totals."""
+import io
 import os
 import re
 import subprocess
 import sys
+import tempfile
+import time
 import unittest
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
+
+# They take longest, so they start first.
+SLOW = ("test_real_llvm", "test_faults", "test_bootstrap")
+classes = {}
 
 
 def run_unit_tests():
@@ -16,18 +24,42 @@ def run_unit_tests():
     return passed, max(failed, int(result.returncode != 0))
 
 
+def collect(suite):
+    for test in suite:
+        if isinstance(test, unittest.TestSuite):
+            collect(test)
+        else:
+            classes.setdefault(test.id().rpartition(".")[0], []).append(test)
+
+
+def run_class(name):
+    text, started = io.StringIO(), time.monotonic()
+    result = unittest.TextTestRunner(stream=text, verbosity=2).run(unittest.TestSuite(classes[name]))
+    bad = {getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors}
+    passed = max(0, result.testsRun - len(bad))
+    return passed, len(bad), text.getvalue() if bad else f"{name}: {passed} ok in {time.monotonic() - started:.0f} s"
+
+
 def main():
     names = sys.argv[1:]
     passed, failed = (0, 0) if names and "unit" not in names else run_unit_tests()
     loader = unittest.TestLoader()
     chosen = [name for name in names if name != "unit"]
-    suite = loader.loadTestsFromNames(chosen) if names else loader.discover(".")
-    result = unittest.TextTestRunner(stream=sys.stdout, verbosity=2).run(suite)
-    bad = {getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors}
-    passed += max(0, result.testsRun - len(bad))
-    failed += len(bad)
+    collect(loader.loadTestsFromNames(chosen) if names else loader.discover("."))
+    order = sorted(classes, key=lambda name: [not name.startswith(slow) for slow in SLOW])
+    if order:
+        import support
+        support.real_source()  # once, for all processes
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for finished in as_completed([pool.submit(run_class, name) for name in order]):
+            good, bad, text = finished.result()
+            print(text, flush=True)
+            passed, failed = passed + good, failed + bad
     print(f"{passed} passed, {failed} failed")
     return int(failed > 0 or passed == 0)
 
 
-sys.exit(main())
+with tempfile.TemporaryDirectory(prefix="llboot-test-") as scratch:
+    os.environ["LLBOOT_SCRATCH"] = scratch
+    status = main()
+sys.exit(status)

@@ -1,9 +1,9 @@
 """What the tests share: running llboot, LLVM's real source and lit, and the miniature project."""
-import atexit
 import functools
 import json
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -20,9 +20,7 @@ MINI_ANSWER = 1621
 
 
 def scratch_folder():
-    folder = Path(tempfile.mkdtemp(prefix="llboot-test-")).resolve()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+    return Path(tempfile.mkdtemp(dir=os.environ["LLBOOT_SCRATCH"])).resolve()
 
 
 def environment(extra=None):
@@ -55,6 +53,12 @@ def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def obey_signals():
+    """Undoes what nohup or a shell's & did to the tests themselves."""
+    for number in signal.SIGHUP, signal.SIGINT:
+        signal.signal(number, signal.SIG_DFL)
 
 
 def wait_for(condition, seconds=120):
@@ -169,7 +173,8 @@ class Mini:
 
     def start(self, *flags, env=None):
         argv = [LLBOOT, "build", *self.arguments(*flags)]
-        return subprocess.Popen(argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment(env))
+        return subprocess.Popen(argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment(env),
+                                preexec_fn=obey_signals)
 
     def steps_run(self, *flags, **options):
         lines = self.build(*flags, **options).stderr.splitlines()

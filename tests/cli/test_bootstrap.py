@@ -146,7 +146,7 @@ class Faults(TestCase):
     def test_a_batch_that_is_killed_for_memory_is_split_and_a_file_runs_again(self):
         once = self.folder / "once"
         mini = self.compiler(f"""case "$*" in
-*Core.dir*.parts/*.cpp) kill -9 $$ ;;
+*" -c "*Core.dir*.parts/*.cpp) kill -9 $$ ;;
 *Call.cpp) test -e {once} || {{ touch {once}; kill -9 $$; }} ;;
 esac""")
         mini.build("--batch", "all")

@@ -1,6 +1,7 @@
 #include "suites.h"
 
 #include "admit/admit.h"
+#include "os/local.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -20,7 +21,7 @@ static struct holder ask_for(const struct budget *budget, long long bytes)
     pid_t pid = fork();
     if (pid == 0) {
         alarm(60);
-        admit(budget, bytes);
+        admit(budget, bytes, "job");
         if (write(ends[1], "!", 1) == 1)
             pause();
         _exit(0);
@@ -60,7 +61,7 @@ static void memory_is_shared_and_a_large_job_is_not_starved(void **state)
     end(larger_than_all);
     assert_admitted(small, 1);
     end(small);
-    admit_forget(budget.work);
+    local_forget(budget.work);
 }
 
 static void nested_builds_share_the_job_limit(void **state)
@@ -74,7 +75,7 @@ static void nested_builds_share_the_job_limit(void **state)
     end(first);
     assert_admitted(second, 1);
     end(second);
-    admit_forget(budget.work);
+    local_forget(budget.work);
 }
 
 int test_admit(void)
