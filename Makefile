@@ -1,17 +1,24 @@
 # make toolchain [PRESET=core] [ARGS='--prefix ~/llvm']   install what is missing, then bootstrap
 # make check                                               install what is missing, then test llboot
+# make check SANITIZE=1                                    the same under AddressSanitizer and UBSan
 # make, make install, make lint, make clean                llboot itself
 
 VERSION = 0.1.0
 BUILD = build
 JOBS = $(shell nproc)
 
+ifdef SANITIZE
+BUILD = build/sanitized
+EXTRA_FLAGS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -static-libasan -static-libubsan
+EXTRA_SOURCES = tests/shim/sanitizers.c
+endif
+
 # These run straight after a clone, before the libraries that ./configure looks for are there.
 ifneq ($(filter-out toolchain check lint clean distclean,$(or $(MAKECMDGOALS),all)),)
 include build/config.mk
 endif
 
-SOURCES := $(sort $(wildcard src/*/*.c))
+SOURCES := $(sort $(wildcard src/*/*.c)) $(EXTRA_SOURCES)
 DATA := $(sort $(shell find stages offload patches -type f))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/data_files.o
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/src/cli/main.o,$(OBJECTS))

@@ -8,7 +8,7 @@ echo "lint: clang-format"
 find src tests offload \( -name '*.[ch]' -o -name '*.cpp' \) -exec clang-format --dry-run -Werror {} +
 
 echo "lint: shellcheck"
-shellcheck configure .ci/run tests/run ci/*.sh tools/*.sh
+shellcheck configure .ci/run tests/run ci/*.sh tools/*.sh offload/*.sh stages/install/*.sh
 
 echo "lint: warnings as errors"
 make -s -j"$jobs" BUILD=build/strict EXTRA_FLAGS=-Werror build/strict/llboot build/strict/unit-tests
@@ -18,6 +18,6 @@ flags=$(make -s print-flags)
 # The shallow mode follows calls less deeply, which keeps this to about a minute.
 # shellcheck disable=SC2086 # a list of words
 find src tests offload -name '*.c' -print0 | xargs -0 -P"$jobs" -I{} clang-tidy --quiet {} -- $flags \
-    -Wno-unknown-pragmas -Xclang -analyzer-config -Xclang mode=shallow
+    -Wno-unknown-pragmas -isystem /usr/include/llvm-c-19 -Xclang -analyzer-config -Xclang mode=shallow
 find tests offload -name '*.cpp' -print0 | xargs -0 -P"$jobs" -I{} clang-tidy --quiet {} -- \
     -std=c++17 -Itests/mini/llvm/include

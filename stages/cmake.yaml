@@ -5,7 +5,7 @@
 #   final        the stage that ships; the others are thrown away
 #   first        built by the host's compiler
 #   batch        many files to a compile
-#   pch          precompiled headers
+#   precompile   with precompiled headers
 #   device       there is a GPU to build a device runtime for; nvidia and amd say whose
 #   link-flags, library-prefixes, experimental, cpu, sysroot: there is one
 #   the recipe's keys that are on, the stage's projects and runtimes, `uname -m`, and
@@ -26,7 +26,7 @@
     CMAKE_UNITY_BUILD: ON
     CMAKE_UNITY_BUILD_BATCH_SIZE: 16
 
-- when: pch
+- when: precompile
   set:
     LLBOOT_PCH: ON
 

@@ -11,8 +11,8 @@ packages_for() {
     toolchain) echo g++ binutils cmake ninja-build curl ca-certificates patch python3 \
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
     runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;
-    check) echo libcmocka-dev xz-utils ;;
-    lint) echo clang-format clang-tidy shellcheck libomp-dev libclang-rt-dev ;;
+    check) echo libcmocka-dev xz-utils lmod ;;
+    lint) echo clang-format clang-tidy shellcheck libomp-dev libclang-rt-dev llvm-19-dev ;;
     *) echo "packages.sh: unknown purpose '$1'" >&2 && exit 2 ;;
     esac
 }

@@ -36,12 +36,14 @@ enum exit_code command_build(const struct arguments *arguments, struct diag *dia
     struct run_request request = {json_text(arguments->own, "only"),
                                   json_text(arguments->own, "until"),
                                   json_flag(arguments->own, "plain")};
-    json_object *plan = load_format(arguments, STRINGS("only", "until"), diag)
+    json_object *plan = load_format(arguments, STRINGS("only", "until", "target"), diag)
                             ? load_plan(arguments, &config, diag)
                             : NULL;
     if (!plan || !check_step_name(plan, "--only", request.only, diag) ||
         !check_step_name(plan, "--until", request.until, diag))
         return EXIT_BAD_INPUT;
+    if (config.ninja_targets.count)
+        request.until = text_format("stage%d.target", config.stages);
     if (request.only || run_has_work(plan))
         doctor_examine(&config, plan, diag);
     if (diag->failed)

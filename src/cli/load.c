@@ -22,7 +22,16 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
 
 json_object *load_plan(const struct arguments *arguments, struct config *config, struct diag *diag)
 {
-    return load_config(arguments, config, diag) ? plan_make(config, diag) : NULL;
+    if (!load_config(arguments, config, diag))
+        return NULL;
+    const char *targets = json_text(arguments->own, "target");
+    config->ninja_targets = text_split(targets ? targets : "", ", ");
+    if (targets && (!config->ninja_targets.count || *targets == '-')) {
+        diag_error(diag, "--target", "'%s' is not a Ninja target", targets);
+        diag_remedy(diag, "name one, as in --target LLVMSupport");
+        return NULL;
+    }
+    return plan_make(config, diag);
 }
 
 /* What is wrong with the rest of the recipe matters only to a build. */

@@ -28,6 +28,7 @@ static const struct subcommand commands[] = {
      command_build, .takes_recipe = true,
      .flags = {{"only", "STEP", "run just this step"},
                {"until", "STEP", "stop after this step"},
+               {"target", "LIST", "stop after these Ninja targets of the last stage"},
                {"plain", NULL, "print lines, even on a terminal"}}},
     {"plan", "", "Show what `build` would do. Nothing is downloaded or written.", command_plan,
      .takes_recipe = true,

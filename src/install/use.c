@@ -38,7 +38,7 @@ static const struct form {
     const char *(*string)(const char *text);
     const char *prepend, *set, *load;
 } forms[] = {
-    {"env.sh", "share/llboot/env.sh", shell_string,
+    {"env.sh.in", "share/llboot/env.sh", shell_string,
      "export %1$s=\"$llvm_root\"%2$s\"${%1$s:+:$%1$s}\"\n", "export %s=\"$llvm_root\"%s\n", NULL},
     {"module.lua", "share/llboot/lmod/llvm/${version}.lua", lua_string,
      "prepend_path(\"%s\", root .. %s)\n", "setenv(\"%s\", root .. %s)\n", "depends_on(%s)\n"},

@@ -70,12 +70,12 @@ static void resolve_folders(struct config *config, struct diag *diag)
                            [OPT_WORK] = config->work,
                            [OPT_SYSROOT] = recipe_text(recipe, OPT_SYSROOT)};
     for (enum option_id id = 0; id < COUNT_OF(paths); id++) {
-        const char *bad = paths[id] ? strpbrk(paths[id], ";:,|\"\\$#\n") : NULL;
+        const char *bad = paths[id] ? strpbrk(paths[id], ";:,|\"\\$#[]*?\n") : NULL;
         if (bad) {
             diag_error(diag, recipe_place(recipe, id),
                        "%s has a '%c' in it, which CMake or the linker would misread", paths[id],
                        *bad);
-            diag_remedy(diag, "give %s a folder whose path has none of ; : , | \" \\ $ #",
+            diag_remedy(diag, "give %s a folder whose path has none of ; : , | \" \\ $ # [ ] * ?",
                         option_flag(id));
         }
     }

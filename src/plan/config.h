@@ -24,6 +24,7 @@ struct config {
     struct strings components;         /* all that ships, in the order of stages/components.yaml */
     struct strings projects, runtimes; /* those of them that CMake is told */
     struct strings tests;              /* components */
+    struct strings ninja_targets;      /* of the last stage, to build on their own */
 
     const char *triple, *backend; /* of the host */
     struct strings targets;

@@ -142,6 +142,10 @@ static const char *add_stage_steps(json_object *plan, const struct config *confi
         last = id;
     }
 
+    if (stage->final && config->ninja_targets.count)
+        add_ninja_step(plan, config, stage, text_format("%s.target", name), last,
+                       config->ninja_targets);
+
     /* Nothing in LLVM's CMake makes the other runtimes wait for the C++ library that they use. */
     if (stage->final && config_is_on(config, OPT_FULL_LLVM)) {
         const char *id = text_format("%s.libcxx", name);

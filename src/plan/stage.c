@@ -47,7 +47,7 @@ static struct facts facts_of(const struct config *config, const struct stage *st
         {"final", stage->final},
         {"first", stage->number == 1},
         {"batch", stage->batch},
-        {"pch", stage->pch},
+        {"precompile", stage->pch},
         {"runtimes", stage->runtimes.count > 0},
         {"link-flags", *link_flags(config, stage) != '\0'},
         {"library-prefixes", config->library_prefixes.count > 0},

@@ -55,6 +55,25 @@ def write(path, content):
     return path
 
 
+def script(path, text):
+    write(path, f"#!/bin/sh\n{text}\n").chmod(0o755)
+    return path
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+@functools.lru_cache(maxsize=None)
+def odd_file_system(*defines):
+    """The environment in which llboot sees a file system as tests/shim describes it."""
+    library = scratch_folder() / "shim.so"
+    output_of("gcc", "-D_GNU_SOURCE", *(f"-D{define}" for define in defines), "-shared", "-fPIC", "-o", library,
+              ROOT / "tests/shim/file_system.c")
+    return {"LD_PRELOAD": library}
+
+
 def obey_signals():
     """Undoes what nohup or a shell's & did to the tests themselves."""
     for number in signal.SIGHUP, signal.SIGINT:
@@ -158,7 +177,8 @@ class Mini:
         write(self.source / "lit.txt", str(real_lit()))
         self.flags = [
             "--source", self.source, "--work", self.work, "--prefix", self.prefix, "--preset", "core",
-            "--cuda", "none", "--amdgpu", "none", "--jobs", "2", *flags,
+            "--cuda", "none", "--amdgpu", "none", "--jobs", "2", "--libxml2", "off", "--libffi", "off",
+            "--cmake", "LLVM_INSTALL_TOOLCHAIN_ONLY=ON", *flags,
         ]
 
     def suite(self, component, name, tests):

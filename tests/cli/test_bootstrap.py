@@ -1,20 +1,8 @@
 """Three stages of the miniature project, with the real CMake, Ninja, GCC and clang."""
 import json
-import os
-import random
-import shutil
-import signal
-import subprocess
-import time
 from pathlib import Path
 
-from support import (LLBOOT, MINI_ANSWER, Mini, TestCase, llboot, llboot_json, output_of, scratch_folder,
-                     wait_for, write)
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
+from support import MINI_ANSWER, Mini, TestCase, edit, llboot, llboot_json, scratch_folder, write
 
 
 def members(record):
@@ -49,7 +37,7 @@ class FinishedBuild(TestCase):
     def test_the_install_works_and_describes_itself(self):
         checks = llboot_json("verify", self.mini.prefix)["checks"]
         self.assertEqual({check["name"]: check["result"] for check in checks},
-                         dict.fromkeys(["files", "LLVM tools", "C", "C++", "lld"], "ran"))
+                         dict.fromkeys(["files", "libraries", "LLVM tools", "C", "C++", "pinned GCC", "lld", "zlib", "zstd"], "ran"))
         manifest = llboot_json("status", self.mini.prefix)
         self.assertEqual((manifest["batch"], manifest["pch"], manifest["compare"]["compared"]), ("early", True, 12))
         self.assertIn("--gcc-install-dir=", (self.mini.prefix / "bin/clang++.cfg").read_text())
@@ -136,51 +124,6 @@ class Changes(TestCase):
         self.assertIn("stage1.build, again because $ONE changed", mini.build().stderr)
 
 
-class Faults(TestCase):
-    def compiler(self, script):
-        """GCC behind a script that has its say first."""
-        path = write(self.folder / "bin/g++", f'#!/bin/sh\n{script}\nexec g++ "$@"\n')
-        path.chmod(0o755)
-        return Mini(self.folder, "--stages", "1", "--no-install", "--host-cc", "gcc", "--host-cxx", path)
-
-    def test_a_batch_that_is_killed_for_memory_is_split_and_a_file_runs_again(self):
-        once = self.folder / "once"
-        mini = self.compiler(f"""case "$*" in
-*" -c "*Core.dir*.parts/*.cpp) kill -9 $$ ;;
-*Call.cpp) test -e {once} || {{ touch {once}; kill -9 $$; }} ;;
-esac""")
-        mini.build("--batch", "all")
-        self.assertTrue(once.exists())
-        self.assertEqual(mini.answer(1), MINI_ANSWER)
-        self.assertNotIn("Core", "".join(path.read_text() for path in (mini.work / "batches").iterdir()))
-
-    def test_a_full_disk_is_explained_and_the_build_resumes(self):
-        full = write(self.folder / "full", "")
-        mini = self.compiler(f'case "$*" in *Load.cpp) test -e {full} && exec g++ -E -x c++ /dev/null -o /dev/full ;; esac')
-        self.assertIn("the disk is full", mini.build(code=1).stderr)
-        before = mini.objects(1)
-        full.unlink()
-        mini.build()
-        self.assertEqual(set(mini.rebuilt(1, before)) & set(before), set())
-        self.assertEqual(mini.answer(1), MINI_ANSWER)
-
-    def test_a_compiler_that_needs_its_library_path_keeps_it(self):
-        mini = self.compiler('test "$LD_LIBRARY_PATH" = /module/lib || exit 127')
-        mini.build(env={"LD_LIBRARY_PATH": "/module/lib"})
-        self.assertEqual(llboot_json("plan", env={"LD_LIBRARY_PATH": "/module/lib"})["keep_environment"], [])
-
-    def test_a_crash_keeps_its_reproducer(self):
-        mini = Mini(self.folder, "--stages", "1", "--host-cc", "clang-19")
-        edit(mini.source / "llvm/lib/Support/Gamma.cpp", "#ifdef", "#pragma clang __debug crash\n#ifdef")
-        self.assertIn("crashes/ in the work directory", mini.build(code=1).stderr)
-        self.assertEqual(sorted(path.suffix for path in (mini.work / "crashes").glob("Gamma-*")), [".cpp", ".sh"])
-
-    def test_process_limits_are_refused_at_once(self):
-        result = subprocess.run(["sh", "-c", 'ulimit -n 100; exec "$0" doctor', LLBOOT], capture_output=True, text=True)
-        self.assertEqual(result.returncode, 3)
-        self.assertIn("ulimit -n 1024", result.stderr)
-
-
 class Compare(TestCase):
     def test_one_different_object_is_fatal(self):
         for batch, name in ("early", "Support.dir/lib/Support/Gamma.cpp.o"), ("all", "Support.dir/Unity/unity_0_cxx.cxx.o"):
@@ -197,101 +140,3 @@ class Compare(TestCase):
         mini = Mini(self.folder, "--batch", "none", "--pch", "off")
         errors = mini.build("--cmake", f"CMAKE_PROJECT_INCLUDE={write(self.folder / 'empty.cmake', '')}", code=3).stderr
         self.assertIn("0 of 0 objects compared", errors)
-
-
-class Install(TestCase):
-    def setUp(self):
-        super().setUp()
-        self.mini = Mini(self.folder, "--stages", "1")
-
-    def test_a_broken_toolchain_never_replaces_a_working_one(self):
-        self.mini.build()
-        working = (self.mini.prefix / "bin/clang").read_bytes()
-        for fault, message in ("FAULT_BROKEN", "is left as it was"), ("FAULT_BROKEN_IN_PLACE", "is back as it was"):
-            for _ in range(2):
-                self.assertIn(message, self.mini.build("--cmake", f"MINI_FAULT={fault}", code=3).stderr)
-                self.assertEqual((self.mini.prefix / "bin/clang").read_bytes(), working)
-            self.assertEqual(sorted(os.listdir(self.folder)), ["prefix", "source", "work"])
-
-    def test_other_peoples_files_are_refused_before_anything_is_built(self):
-        mine = write(self.mini.prefix / "bin/mine", "keep")
-        self.assertIn("did not put there", self.mini.build(code=3).stderr)
-        self.assertFalse(self.mini.work.exists())
-        shutil.rmtree(self.mini.prefix)
-        self.mini.build()
-        write(mine, "keep")
-        self.assertIn("bin/mine", self.mini.build("--pch", "off", code=3).stderr)
-        self.assertEqual(mine.read_text(), "keep")
-
-    def test_a_missing_file_fails_verify_and_a_missing_prefix_is_installed_again(self):
-        self.mini.build()
-        (self.mini.prefix / "lib/libCore.a").unlink()
-        self.assertIn("lib/libCore.a", llboot("verify", self.mini.prefix, code=3).stdout)
-        shutil.rmtree(self.mini.prefix)
-        self.assertEqual(self.mini.steps_run(), ["install", "verify"])
-        llboot("verify", self.folder, code=3)
-
-    def test_the_script_of_a_plan_builds(self):
-        script = write(self.folder / "build.sh", llboot("plan", *self.mini.arguments(), "--script").stdout)
-        self.assertFalse(self.mini.work.exists())
-        output_of("sh", script)
-        llboot("verify", self.mini.prefix)
-
-    def test_clean_removes_only_what_llboot_made(self):
-        self.mini.build()
-        notes = write(self.mini.work / "notes.txt", "mine")
-        llboot("clean", "--work", self.mini.work)
-        self.assertEqual(list(self.mini.work.iterdir()), [notes])
-        llboot("clean", "--work", self.mini.work, code=2)
-        llboot("verify", self.mini.prefix)
-        self.assertIn("not a work directory", self.mini.build(code=2).stderr)
-
-    def test_only_and_until(self):
-        self.assertIn("which is not finished", self.mini.build("--only", "stage1.build", code=2).stderr)
-        self.assertEqual(self.mini.steps_run("--until", "stage1.configure")[-1], "stage1.configure")
-        self.assertEqual(self.mini.steps_run("--only", "stage1.build"), ["stage1.build"])
-        self.assertIn("did you mean 'stage1.build'", self.mini.build("--only", "stage1.biuld", code=2).stderr)
-
-
-class Interruptions(TestCase):
-    def test_a_build_that_is_killed_anywhere_ends_as_an_unbroken_one(self):
-        mini = Mini(self.folder)
-        started = time.monotonic()
-        mini.build()
-        whole = time.monotonic() - started
-        unbroken = {name: (mini.prefix / name).read_bytes() for name in mini.manifest()["files"]}
-        shutil.rmtree(mini.work)
-        shutil.rmtree(mini.prefix)
-
-        chooser, killed = random.Random(7), 0
-        for _ in range(int(os.environ.get("LLBOOT_TEST_KILLS", 12))):
-            with mini.start() as build:
-                time.sleep(chooser.uniform(0, whole / 3))
-                build.send_signal(chooser.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT]))
-            self.assertLessEqual(build.returncode, 0)
-            killed += build.returncode < 0
-            if build.returncode == 0:
-                self.assertEqual({name: (mini.prefix / name).read_bytes() for name in unbroken}, unbroken)
-                shutil.rmtree(mini.work)
-        mini.build()
-        self.assertGreater(killed, 3)
-        self.assertEqual({name: (mini.prefix / name).read_bytes() for name in mini.manifest()["files"]}, unbroken)
-
-    def test_a_second_llboot_is_told_and_a_signal_stops_every_child(self):
-        mini = Mini(self.folder, "--stages", "1")
-        marker = self.folder / "sleeper"
-        with open(mini.source / "llvm/CMakeLists.txt", "a") as project:
-            project.write(f'add_custom_target(slow ALL COMMAND sh -c "echo $$ > {marker}; exec sleep 600" VERBATIM)\n')
-        for sent in signal.SIGTERM, signal.SIGHUP, signal.SIGKILL:
-            with mini.start() as build:
-                wait_for(lambda: marker.exists() and marker.read_text())
-                self.assertIn(f"process {build.pid} on", mini.build(code=1).stderr)
-                self.assertEqual(llboot_json("status", mini.work)["state"], "running")
-                llboot("clean", "--work", mini.work, code=1)
-                build.send_signal(sent)
-            self.assertEqual(build.returncode, -sent)
-            command = Path("/proc", marker.read_text().strip(), "cmdline")
-            wait_for(lambda: not subprocess.run(["cat", command], capture_output=True).stdout, 10)
-            states = {step["id"]: step["state"] for step in llboot_json("status", mini.work)["steps"]}
-            self.assertEqual((states["stage1.configure"], states["stage1.build"]), ("done", "stopped"))
-            marker.unlink()

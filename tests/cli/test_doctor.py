@@ -1,0 +1,115 @@
+"""What is refused before the first compile, and what a plan does to prevent known failures."""
+import os
+import shutil
+import subprocess
+
+from support import LLBOOT, TestCase, llboot, llboot_json, odd_file_system, python_with_psutil, script
+
+NO_GPUS = ["--cuda", "none", "--amdgpu", "none"]
+GIB = 1 << 30
+
+
+class Doctor(TestCase):
+    def doctor(self, *flags, code=3, env=None):
+        folders = ["--work", self.folder / "work", "--prefix", self.folder / "prefix"]
+        return llboot("doctor", "--preset", "core", *NO_GPUS, *folders, *flags, code=code, env=env).stderr
+
+    def gcc_that(self, text):
+        for name in "gcc", "g++":
+            script(self.folder / f"bin/{name}", f'case "$*" in {text} ;; esac\nexec {shutil.which(name)} "$@"')
+        return ["--host-cc", self.folder / "bin/gcc"]
+
+    def test_each_library_that_does_not_link_is_named_with_its_packages(self):
+        errors = self.doctor(*self.gcc_that("*-lzstd* | *-lffi*) exit 1"))
+        for fix in "apt-get install libzstd-dev", "dnf install libffi-devel", "conda-forge libffi":
+            self.assertIn(fix, errors)
+        self.assertNotIn("zlib", errors)
+
+    def test_a_compiler_with_no_cxx_library(self):
+        flags = self.gcc_that('*probe.cpp*) set -- -nostdinc++ "$@"')
+        self.assertRegex(self.doctor(*flags), r"cannot build a C\+\+17 program:(.|\n)*optional")
+
+    def test_versions_that_are_too_old(self):
+        script(self.folder / "bin/cmake", "echo cmake version 3.16.3")
+        flags = self.gcc_that("*-dump*version* | *--version*) echo 4.8.5; exit")
+        errors = self.doctor(*flags, env={"PATH": f"{self.folder}/bin:{os.environ['PATH']}"})
+        self.assertIn("is version 3.16.3, and LLVM needs 3.20", errors)
+        self.assertIn("is version 4.8.5, and LLVM needs 7.4", errors)
+
+    def test_the_python_of_lit_is_asked_for_psutil(self):
+        python = script(self.folder / "python", f'exec {python_with_psutil()} -S "$@"')
+        self.assertIn("lacks psutil", self.doctor("--python", python))
+        self.doctor("--python", python, "--test-timeout", 0, code=0)
+
+    def test_compressed_start_files_need_their_library(self):
+        start = self.folder / "Scrt1.o"
+        subprocess.run(["gcc", "-g3", "-gz=zlib", "-c", "-x", "c", "/dev/null", "-o", start], check=True)
+        flags = self.gcc_that(f"-print-file-name=Scrt1.o) echo {start}; exit")
+        self.assertIn("use --zlib on", self.doctor(*flags, "--zlib", "off"))
+        self.doctor(*flags, code=0)
+
+    def test_room(self):
+        self.assertRegex(self.doctor(env=odd_file_system(f"FREE_BYTES={GIB}")), "has 1.* GiB free, and the work directory needs about")
+        self.assertIn("room for only 5000 more files", self.doctor(env=odd_file_system(f"FREE_BYTES={500 * GIB}", "FREE_FILES=5000")))
+        tmpfs = odd_file_system(f"FREE_BYTES={500 * GIB}", "TYPE=0x01021994")
+        self.assertIn("is a tmpfs", self.doctor("--memory", "4G", code=0, env=tmpfs))
+
+    def test_memory_inside_a_slurm_job(self):
+        self.assertIn("512 MiB of memory is available", self.doctor(env={"SLURM_MEM_PER_NODE": 512}))
+        plan = llboot_json("plan", env={"SLURM_CPUS_ON_NODE": 1, "SLURM_MEM_PER_CPU": 2000})
+        self.assertEqual((plan["jobs"], round(plan["memory"] / 2**20)), (1, 1800))
+
+    def test_a_path_that_cmake_would_misread(self):
+        for character in ";,$[*":
+            self.assertIn(f"has a '{character}' in it", self.doctor("--work", self.folder / f"a{character}b", code=2))
+
+    def test_process_limits(self):
+        result = subprocess.run(["sh", "-c", 'ulimit -n 100; exec "$0" doctor', LLBOOT], capture_output=True, text=True)
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("ulimit -n 1024", result.stderr)
+
+    def test_root_is_told_which_tests_fail(self):
+        self.assertEqual("'Permission denied'" in self.doctor(code=0), os.geteuid() == 0)
+
+    def test_a_cuda_that_links_and_then_does_not_run(self):
+        script(self.folder / "cuda/bin/ptxas", "")
+        script(self.folder / "cuda/include/cuda.h", "#define CUDA_VERSION 13000")
+        (self.folder / "cuda/nvvm/libdevice").mkdir(parents=True)
+        flags = ["--preset", "core", "--runtimes", "offload", "--cuda", "8.0", "--cuda-path", self.folder / "cuda"]
+        for command in "plan", "doctor":
+            self.assertIn("21.1.8", llboot(command, *flags, code=None).stderr)
+        self.assertNotIn("CUDA", llboot("plan", *flags, "--llvm", "21.1.8").stderr)
+
+
+class Prevention(TestCase):
+    def stages(self, *flags):
+        return [stage["cmake"] for stage in llboot_json("plan", *NO_GPUS, *flags)["stages"]]
+
+    def test_no_library_is_left_to_what_cmake_finds(self):
+        for stage in self.stages("--llvm", "18.1.8"):
+            for library in "ZLIB", "ZSTD", "LIBXML2", "TERMINFO", "LIBEDIT":
+                self.assertIn(stage.get(f"LLVM_ENABLE_{library}"), ["FORCE_ON", "ON", "OFF"], library)
+            self.assertEqual([stage["LLVM_ENABLE_ZLIB"], stage["LLVM_ENABLE_ZSTD"]], ["FORCE_ON"] * 2)
+            self.assertNotIn("GCC_INSTALL_PREFIX", stage)
+
+    def test_gccs_openmp_is_not_displaced(self):
+        self.assertEqual(self.stages()[-1]["LIBOMP_INSTALL_ALIASES"], "OFF")
+
+    def test_the_runtimes_get_the_launcher_the_run_paths_and_the_hosts_triple(self):
+        last = self.stages()[-1]
+        self.assertIn("CMAKE_PROJECT_INCLUDE", last["LLVM_EXTERNAL_PROJECT_PASSTHROUGH"].split(";"))
+        self.assertIn(f"$ORIGIN/../lib/{last['LLVM_HOST_TRIPLE']}", last["RUNTIMES_CMAKE_ARGS"])
+        self.assertNotIn(";", last["RUNTIMES_CMAKE_ARGS"])
+
+    def test_new_tools_find_the_cxx_library_of_the_stage_before(self):
+        first, second, third = self.stages("--preset", "full-llvm")
+        self.assertIn(f"/stage1/lib/{first['LLVM_HOST_TRIPLE']}", second["CMAKE_BUILD_RPATH"])
+        self.assertIn(f"/stage2/lib/{first['LLVM_HOST_TRIPLE']}", third["CMAKE_BUILD_RPATH"])
+
+    def test_the_device_runtime_is_asked_for_as_each_version_wants(self):
+        def last(version):
+            return llboot_json("plan", "--llvm", version, "--sha256", "0" * 64, "--cuda", "8.0,9.0", "--amdgpu", "none")["stages"][-1]["cmake"]
+
+        self.assertEqual(last("18.1.8")["OPENMP_ENABLE_LIBOMPTARGET"], "ON")
+        self.assertEqual(last("19.1.7")["LIBOMPTARGET_DEVICE_ARCHITECTURES"], "sm_80;sm_90")
+        self.assertIn("nvptx64-nvidia-cuda", last("22.1.0")["LLVM_RUNTIME_TARGETS"])

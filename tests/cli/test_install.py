@@ -1,0 +1,131 @@
+"""Installing the miniature toolchain, using it, and moving it elsewhere."""
+import hashlib
+import json
+import os
+import shutil
+
+from support import Mini, TestCase, llboot, llboot_json, output_of, scratch_folder, write
+
+
+class Install(TestCase):
+    def setUp(self):
+        super().setUp()
+        self.mini = Mini(self.folder, "--stages", "1")
+
+    def test_a_broken_toolchain_never_replaces_a_working_one(self):
+        self.mini.build()
+        working = (self.mini.prefix / "bin/clang").read_bytes()
+        for fault, message in ("FAULT_BROKEN", "is left as it was"), ("FAULT_BROKEN_IN_PLACE", "is back as it was"):
+            for _ in range(2):
+                self.assertIn(message, self.mini.build("--cmake", f"MINI_FAULT={fault}", code=3).stderr)
+                self.assertEqual((self.mini.prefix / "bin/clang").read_bytes(), working)
+            self.assertEqual(sorted(os.listdir(self.folder)), ["prefix", "source", "work"])
+
+    def test_other_peoples_files_are_refused_before_anything_is_built(self):
+        mine = write(self.mini.prefix / "bin/mine", "keep")
+        self.assertIn("did not put there", self.mini.build(code=3).stderr)
+        self.assertFalse(self.mini.work.exists())
+        shutil.rmtree(self.mini.prefix)
+        self.mini.build()
+        write(mine, "keep")
+        self.assertIn("bin/mine", self.mini.build("--pch", "off", code=3).stderr)
+        self.assertEqual(mine.read_text(), "keep")
+
+    def test_a_missing_file_fails_verify_and_a_missing_prefix_is_installed_again(self):
+        self.mini.build()
+        (self.mini.prefix / "lib/libCore.a").unlink()
+        self.assertIn("lib/libCore.a", llboot("verify", self.mini.prefix, code=3).stdout)
+        shutil.rmtree(self.mini.prefix)
+        self.assertEqual(self.mini.steps_run(), ["install", "verify"])
+        llboot("verify", self.folder, code=3)
+
+    def test_the_script_of_a_plan_builds(self):
+        script = write(self.folder / "build.sh", llboot("plan", *self.mini.arguments(), "--script").stdout)
+        self.assertFalse(self.mini.work.exists())
+        output_of("sh", script)
+        llboot("verify", self.mini.prefix)
+
+    def test_clean_removes_only_what_llboot_made(self):
+        self.mini.build()
+        notes = write(self.mini.work / "notes.txt", "mine")
+        llboot("clean", "--work", self.mini.work)
+        self.assertEqual(list(self.mini.work.iterdir()), [notes])
+        llboot("clean", "--work", self.mini.work, code=2)
+        llboot("verify", self.mini.prefix)
+        self.assertIn("not a work directory", self.mini.build(code=2).stderr)
+
+    def test_only_and_until(self):
+        self.assertIn("which is not finished", self.mini.build("--only", "stage1.build", code=2).stderr)
+        self.assertEqual(self.mini.steps_run("--until", "stage1.configure")[-1], "stage1.configure")
+        self.assertEqual(self.mini.steps_run("--only", "stage1.build"), ["stage1.build"])
+        self.assertIn("did you mean 'stage1.build'", self.mini.build("--only", "stage1.biuld", code=2).stderr)
+
+    def test_one_target(self):
+        self.assertEqual(self.mini.steps_run("--target", "Support")[-1], "stage1.target")
+        self.assertEqual([path.name for path in (self.mini.work / "stage1").glob("*.a")], ["libSupport.a"])
+        self.assertIn("unknown target 'Supprot'", self.mini.build("--target", "Supprot", code=1).stderr)
+        self.mini.build("--target=-t,clean", code=2)
+
+
+class Use(TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.mini = Mini(scratch_folder() / "it's (a) földer", "--stages", "1")
+        cls.mini.build()
+        cls.share = cls.mini.prefix / "share/llboot"
+
+    def clang_after(self, commands, *arguments):
+        return output_of("bash", "-c", f"{commands} && command -v clang", *arguments, env={"PATH": "/usr/bin:/bin"}).strip()
+
+    def test_the_shell_file_and_the_modules_put_it_on_the_path(self):
+        load = '. "$1" && module use "$2" && module load llvm/19.1.7'
+        for commands, *arguments in [
+            ('. "$1"', self.share / "env.sh"),
+            (load, "/usr/share/lmod/lmod/init/bash", self.share / "lmod"),
+            (load, "/usr/share/lmod/lmod/init/bash", self.share / "modulefiles"),
+        ]:
+            self.assertEqual(self.clang_after(commands, "bash", *arguments), f"{self.mini.prefix}/bin/clang")
+
+    def test_a_users_project_is_built_and_tested(self):
+        write(self.folder / "CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
+project(Mine C)
+add_executable(mine mine.c)
+enable_testing()
+add_test(NAME mine COMMAND mine)
+""")
+        for status, code in (0, 0), (1, 3):
+            write(self.folder / "mine.c", f"#ifdef __clang__\nint main(void) {{ return {status}; }}\n#endif\n")
+            llboot("verify", self.mini.prefix, "--with", self.folder, code=code)
+
+    def test_the_stored_recipe_plans_the_same_build(self):
+        plan = llboot_json("plan", "--recipe", self.share / "recipe.yaml", "--work", self.mini.work)
+        self.assertEqual(plan["stages"], llboot_json("plan", *self.mini.arguments())["stages"])
+
+    def test_the_bill_of_materials_names_llvm_and_the_host_compiler(self):
+        (path,) = self.share.glob("*.spdx.json")
+        versions = {package.get("versionInfo") for package in json.loads(path.read_text())["packages"]}
+        self.assertLessEqual({"19.1.7", output_of("gcc", "-dumpfullversion").strip()}, versions)
+
+
+class Package(TestCase):
+    def test_it_has_the_same_bytes_each_time_and_works_elsewhere(self):
+        mini = Mini(self.folder, "--stages", "1")
+        mini.build()
+        archives = [self.folder / name for name in ("a.tar.zst", "b.tar.zst", "c.tar.xz")]
+        for archive in archives:
+            os.utime(mini.prefix / "bin/clang")
+            description = llboot_json("package", mini.prefix, "--output", archive)
+            self.assertEqual(description["sha256"], hashlib.sha256(archive.read_bytes()).hexdigest())
+            output_of("sha256sum", "--check", f"{archive}.sha256", cwd=self.folder)
+        self.assertEqual(archives[0].read_bytes(), archives[1].read_bytes())
+        self.assertIn(f"GLIBC_{description['needs']['glibc']}", output_of("objdump", "-T", mini.prefix / "bin/clang"))
+
+        (mini.prefix / "lib/libCore.a").unlink()
+        self.assertIn("lib/libCore.a is missing", llboot("package", mini.prefix, "--output", self.folder, code=3).stderr)
+        shutil.rmtree(mini.prefix)
+        shutil.rmtree(mini.work)
+        output_of("tar", "-xf", archives[2], cwd=self.folder)
+        moved = self.folder / description["folder"]
+        output_of(moved / "bin/llboot-relocate")
+        llboot("verify", moved)
+        self.assertEqual(output_of("sh", "-c", '. "$0" && echo "$LLVM_ROOT"', moved / "share/llboot/env.sh").strip(), str(moved))
