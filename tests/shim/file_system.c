@@ -30,17 +30,17 @@ int fcntl(int descriptor, int operation, ...)
 }
 #endif
 
-int statfs(const char *path, struct statfs *system)
+int statfs(const char *file, struct statfs *buf)
 {
-    int result = (int)syscall(SYS_statfs, path, system);
+    int result = (int)syscall(SYS_statfs, file, buf);
 #ifdef FREE_BYTES
-    system->f_bavail = (FREE_BYTES) / system->f_bsize;
+    buf->f_bavail = (FREE_BYTES) / buf->f_bsize;
 #endif
 #ifdef FREE_FILES
-    system->f_files = system->f_ffree = FREE_FILES;
+    buf->f_files = buf->f_ffree = FREE_FILES;
 #endif
 #ifdef TYPE
-    system->f_type = TYPE;
+    buf->f_type = TYPE;
 #endif
     return result;
 }
