@@ -17,6 +17,9 @@ json_object *json_parse(const char *text)
 
 static json_object *put_new(json_object *object, const char *key, json_object *value)
 {
+    json_object *replaced;
+    if (json_object_object_get_ex(object, key, &replaced) && replaced)
+        mem_adopt(json_object_get(replaced)); /* its strings may still be borrowed */
     json_object_object_add(object, key, value);
     return value;
 }

@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LLBOOT = str(Path(os.environ.get("LLBOOT_BUILD", ROOT / "build"), "llboot"))
-# The one thing that outlives a run: the download of LLVM's source.
+# The one thing that outlives a run: LLVM's source, downloaded and unpacked.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "llboot")
 GPU_VARIABLES = ("EASYBUILD_", "CUDA", "TORCH_", "AMDGPU_", "PYTORCH_", "ROCM_")
 # 101 + 102 + 103 + 104 + 105, 1100 from Wide.cpp, and 1 + 2 + 3
@@ -92,7 +92,7 @@ def real_source():
     """LLVM 19.1.7, as `llboot fetch` gets it. LLBOOT_TEST_SOURCE names a tree to use instead."""
     if os.environ.get("LLBOOT_TEST_SOURCE"):
         return Path(os.environ["LLBOOT_TEST_SOURCE"])
-    return Path(llboot("fetch", "--cache", CACHE, "--work", scratch_folder()).stdout.strip())
+    return Path(llboot("fetch", "--cache", CACHE, "--work", CACHE / "work/llboot-tests").stdout.strip())
 
 
 def real_lit():

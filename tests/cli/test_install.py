@@ -75,10 +75,10 @@ class Use(TestCase):
         cls.share = cls.mini.prefix / "share/llboot"
 
     def clang_after(self, commands, *arguments):
-        return output_of("bash", "-c", f"{commands} && command -v clang", *arguments, env={"PATH": "/usr/bin:/bin"}).strip()
+        return output_of("bash", "-c", f"{commands} && command -v clang", *arguments, env={"PATH": "/usr/bin:/bin", "LC_ALL": "C.UTF-8"}).strip()
 
     def test_the_shell_file_and_the_modules_put_it_on_the_path(self):
-        load = '. "$1" && module use "$2" && module load llvm/19.1.7'
+        load = '. "$1" && module use "$2" && module load llvm/19.9.9'
         for commands, *arguments in [
             ('. "$1"', self.share / "env.sh"),
             (load, "/usr/share/lmod/lmod/init/bash", self.share / "lmod"),
@@ -104,7 +104,7 @@ add_test(NAME mine COMMAND mine)
     def test_the_bill_of_materials_names_llvm_and_the_host_compiler(self):
         (path,) = self.share.glob("*.spdx.json")
         versions = {package.get("versionInfo") for package in json.loads(path.read_text())["packages"]}
-        self.assertLessEqual({"19.1.7", output_of("gcc", "-dumpfullversion").strip()}, versions)
+        self.assertLessEqual({"19.9.9", output_of("gcc", "-dumpfullversion").strip()}, versions)
 
 
 class Package(TestCase):
