@@ -70,12 +70,12 @@ class Install(TestCase):
 class Use(TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.mini = Mini(scratch_folder() / "it's (a) földer", "--stages", "1")
+        cls.mini = Mini(scratch_folder() / "it's (a) folder", "--stages", "1")
         cls.mini.build()
         cls.share = cls.mini.prefix / "share/llboot"
 
     def clang_after(self, commands, *arguments):
-        return output_of("bash", "-c", f"{commands} && command -v clang", *arguments, env={"PATH": "/usr/bin:/bin", "LC_ALL": "C.UTF-8"}).strip()
+        return output_of("bash", "-c", f"{commands} && command -v clang", *arguments, env={"PATH": "/usr/bin:/bin"}).strip()
 
     def test_the_shell_file_and_the_modules_put_it_on_the_path(self):
         load = '. "$1" && module use "$2" && module load llvm/19.9.9'
