@@ -58,7 +58,9 @@ static enum exit_code run_step(struct runner *runner, json_object *step, json_ob
         command.environment = environment_for(runner->plan, step);
         command.clean_environment = true;
     }
-    if (!journal_start(&runner->journal, id, inputs, runner->diag))
+    bool was_done = text_equal(journal_history(&runner->journal, id).state, "done");
+    if ((!was_done && !workdir_discard_leftovers(runner->work, id, runner->diag)) ||
+        !journal_start(&runner->journal, id, inputs, runner->diag))
         return EXIT_JOB_FAILED;
     rename(path, text_format("%s.previous", path));
     int log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);

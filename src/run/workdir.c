@@ -11,6 +11,7 @@
 #include "plan/plan.h"
 #include "run/lock.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #define PLAN_FILE "plan.json"
@@ -83,17 +84,46 @@ const char *workdir_log(const char *work, const char *step)
     return text_format("%s/logs/%s.log", work, step);
 }
 
+/* Objects stay. */
+static bool empty_cmake_cache(const char *folder, struct diag *diag)
+{
+    struct strings files = path_glob(folder, "{CMakeCache.txt,CMakeFiles/[0-9]*}");
+    LIST_EACH (path, files)
+        if (!tree_remove(*path, diag))
+            return false;
+    return true;
+}
+
+/* The runtimes are configured by CMake runs of their own, each of which leaves a stamp. */
+static bool empty_unstamped_caches(const char *stage, struct diag *diag)
+{
+    struct strings nested = path_glob(stage, "runtimes/*-bins");
+    LIST_EACH (folder, nested) {
+        const char *stem = text_slice(*folder, strlen(*folder) - strlen("-bins"));
+        if (!path_exists(text_format("%s-stamps/%s-configure", stem, path_name(stem))) &&
+            !empty_cmake_cache(*folder, diag))
+            return false;
+    }
+    return true;
+}
+
+bool workdir_discard_leftovers(const char *work, const char *step, struct diag *diag)
+{
+    const char *stage = path_join(work, text_slice(step, strcspn(step, ".")));
+    return text_ends(step, ".configure") ? empty_cmake_cache(stage, diag)
+                                         : empty_unstamped_caches(stage, diag);
+}
+
 enum exit_code step_prepare(json_object *plan, json_object *with, struct diag *diag)
 {
     (void)plan;
     const char *folder = json_text(with, "folder");
-    /* A cache would keep a variable that the recipe has dropped. Objects stay. */
-    struct strings stale =
-        path_glob(folder, "{.,runtimes/*-bins}/{CMakeCache.txt,CMakeFiles/[0-9]*}");
-    strings_add_all(&stale, path_glob(folder, "runtimes/*-stamps/*-configure"));
+    /* A cache would keep a variable that the recipe has dropped. */
+    struct strings stamps = path_glob(folder, "runtimes/*-stamps/*-configure");
     bool ok = folder_make(folder, diag);
-    LIST_EACH (path, stale)
+    LIST_EACH (path, stamps)
         ok = ok && tree_remove(*path, diag);
+    ok = ok && empty_cmake_cache(folder, diag) && empty_unstamped_caches(folder, diag);
 
     const char *gcc = json_text(with, "gcc_folder");
     const char *bin = path_join(folder, "bin");

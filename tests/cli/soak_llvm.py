@@ -60,7 +60,7 @@ class FullDisk(TestCase):
             if result.returncode == 0:
                 break
             self.assertIn(str(disk), result.stderr)
-            self.assertRegex(result.stderr, "is full|No space left")
+            self.assertRegex(result.stderr, "is full|No space left|has only 0 MiB")
             stops += 1
         self.assertGreater(stops, 10)
         self.assertEqual([mini.answer(stage) for stage in (1, 2, 3)], [MINI_ANSWER] * 3)

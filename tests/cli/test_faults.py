@@ -72,6 +72,21 @@ esac""")
         self.assertIn("trying once more", mini.build().stderr)
         self.assertEqual(mini.answer(1), MINI_ANSWER)
 
+    def test_what_a_cut_configure_left_is_not_trusted(self):
+        mini = Mini(self.folder, "--stages", "1", "--no-install")
+        cut = write(self.folder / "cut", "")
+        with open(mini.source / "llvm/CMakeLists.txt", "a") as project:
+            project.write(f'if(EXISTS "{cut}")\n  message(FATAL_ERROR cut)\nendif()\n')
+        mini.build(code=1)
+        (description,) = mini.work.glob("stage1/CMakeFiles/*/CMakeCXXCompiler.cmake")
+        write(description, "")
+        nested = [write(mini.work / f"stage1/runtimes/{name}-bins/CMakeCache.txt", "") for name in ("builtins", "runtimes")]
+        write(mini.work / "stage1/runtimes/builtins-stamps/builtins-configure", "")
+        cut.unlink()
+        mini.build()
+        self.assertEqual(mini.answer(1), MINI_ANSWER)
+        self.assertEqual([path.exists() for path in nested], [True, False])
+
     def test_half_an_object_is_never_taken_for_a_whole_one(self):
         stall = self.folder / "stall"
         mini = self.compiler(f"""case "$*" in *Call.cpp)
