@@ -2,6 +2,7 @@
 # make check                                               install what is missing, then test llboot
 # make check SANITIZE=1                                    the same under AddressSanitizer and UBSan
 # make, make install, make lint, make clean                llboot itself
+# make static, make dist, make deb                         llboot for other machines, in build/
 
 VERSION = 0.1.0
 BUILD = build
@@ -14,7 +15,7 @@ EXTRA_SOURCES = tests/shim/sanitizers.c
 endif
 
 # These run straight after a clone, before the libraries that ./configure looks for are there.
-ifneq ($(filter-out toolchain check lint clean distclean,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out toolchain check lint dist clean distclean,$(or $(MAKECMDGOALS),all)),)
 include build/config.mk
 endif
 
@@ -31,7 +32,7 @@ PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DLLBOOT_VERSION=\"$(VERSION)\" -Isrc $(L
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP
 LINK = $(CC) -pthread $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS)
 
-.PHONY: all toolchain check lint install uninstall clean distclean print-flags
+.PHONY: all toolchain check lint install uninstall static dist deb clean distclean print-flags
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/llboot
@@ -74,11 +75,37 @@ lint:
 	@tools/packages.sh llboot check lint
 	@ci/lint.sh
 
+# Each is KIND:PATH, for `llboot generate KIND`.
+GENERATED = man:share/man/man1/llboot.1 bash:share/bash-completion/completions/llboot \
+	zsh:share/zsh/site-functions/_llboot schema:share/llboot/recipe.schema.json
+MANUAL = README.md LICENSE $(wildcard docs/*)
+ROOT = $(DESTDIR)$(prefix)
+
 install: all
-	install -D -m 755 $(BUILD)/llboot "$(DESTDIR)$(prefix)/bin/llboot"
+	install -D -m 755 $(BUILD)/llboot "$(ROOT)/bin/llboot"
+	for pair in $(GENERATED); do $(BUILD)/llboot generate "$${pair%%:*}" >$(BUILD)/generated && \
+		install -D -m 644 $(BUILD)/generated "$(ROOT)/$${pair#*:}" || exit; done
+	for file in $(MANUAL); do install -D -m 644 "$$file" "$(ROOT)/share/doc/llboot/$$file" || exit; done
 
 uninstall:
-	rm -f "$(DESTDIR)$(prefix)/bin/llboot"
+	for pair in :bin/llboot $(GENERATED) $(MANUAL:%=:share/doc/llboot/%); do rm -f "$(ROOT)/$${pair#*:}"; done
+	for folder in share/llboot share/doc/llboot/docs share/doc/llboot; do \
+		rmdir "$(ROOT)/$$folder" 2>/dev/null || true; done
+
+static: $(BUILD)/llboot-static
+
+# libxml2 may bring ICU, which is C++.
+$(BUILD)/llboot-static: $(OBJECTS)
+	@tools/packages.sh static
+	$(LINK) -static -s -o $@ $^ $$($(PKG_CONFIG) --static --libs $(LIBRARIES)) -lstdc++ -lm
+
+dist:
+	@mkdir -p build
+	git archive --prefix=llboot-$(VERSION)/ -o build/llboot-$(VERSION).tar.gz HEAD
+
+deb: all
+	@tools/packages.sh deb
+	@tools/deb.sh $(VERSION)
 
 clean:
 	rm -rf $(filter-out build/config.mk,$(wildcard build/*))

@@ -42,7 +42,7 @@ def main() -> int:
     build = [str(Path(__file__).resolve().parents[1] / "build/llboot"), "build", "--work", str(work), "--plain",
              "--stages", "1", "--projects", "flang", "--runtimes", "none", "--cuda", "none", "--amdgpu", "none",
              "--tests", "none", "--no-install", "--jobs", "8", "--memory", "8G", *sys.argv[2:]]
-    objects = [f"tools/flang/lib/{library}/CMakeFiles/obj.Fortran{library}.dir/{name}.cpp.o"
+    objects = [f"tools/flang/lib/{library}/CMakeFiles/Fortran{library}.dir/{name}.cpp.o"
                for library, names in FILES.items() for name in names]
     subprocess.run([*build, "--target", "omp_gen,acc_gen"], check=True)
     for name in objects:  # with no records, the launcher has only its shipped table

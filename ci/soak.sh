@@ -1,6 +1,6 @@
 #!/bin/sh
 # Kills builds at seeded random moments and fills their disk; each must end as an unbroken one.
-# Needs the packages of `make check`, and user namespaces. CI runs only ten of the kills.
+# Needs the packages of `make check`, and user namespaces. CI runs only a few of the kills.
 #   usage: ci/soak.sh [KILLS]
 set -eu
 cd "$(dirname "$0")/.."

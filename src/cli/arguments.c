@@ -4,8 +4,8 @@
 
 enum { HELP_COLUMN = 28 };
 
-static const struct flag recipe_flag = {"recipe", "FILE",
-                                        "the recipe (default: llboot.yaml, if there is one)"};
+static const struct flag recipe_flag = {
+    "recipe", "FILE", "a recipe or an easyconfig (default: llboot.yaml, if there is one)"};
 
 static bool takes_option(const struct subcommand *command, enum option_id id)
 {
@@ -23,16 +23,26 @@ static const struct flag *own_flag(const struct subcommand *command, const char 
     return command->takes_recipe && text_equal(name, recipe_flag.name) ? &recipe_flag : NULL;
 }
 
+struct flags arguments_flags(const struct subcommand *command, bool with_recipe)
+{
+    struct flags flags = {0};
+    for (const struct flag *flag = command->flags; flag->name; flag++)
+        *LIST_ADD(flags) = *flag;
+    if (with_recipe && command->takes_recipe)
+        *LIST_ADD(flags) = recipe_flag;
+    for (enum option_id id = 0; with_recipe && id < OPTION_COUNT; id++)
+        if (takes_option(command, id))
+            *LIST_ADD(flags) =
+                (struct flag){option_flag(id) + 2, options[id].argument, options[id].help};
+    return flags;
+}
+
 static bool unknown_flag(const struct subcommand *command, const char *typed, struct diag *diag)
 {
     struct strings known = STRINGS("--help");
-    for (const struct flag *flag = command->flags; flag->name; flag++)
+    struct flags flags = arguments_flags(command, true);
+    LIST_EACH (flag, flags)
         strings_add(&known, text_format("--%s", flag->name));
-    if (command->takes_recipe)
-        strings_add(&known, "--recipe");
-    for (enum option_id id = 0; id < OPTION_COUNT; id++)
-        if (takes_option(command, id))
-            strings_add(&known, option_flag(id));
     diag_error(diag, NULL, "`llboot %s` has no flag %s", command->name, typed);
     diag_suggest(diag, typed, known);
     return false;

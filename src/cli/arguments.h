@@ -30,6 +30,13 @@ struct subcommand {
 
 bool arguments_parse(const struct subcommand *command, struct strings words,
                      struct arguments *arguments, struct diag *diag);
+struct flags {
+    struct flag *items;
+    size_t count, capacity;
+};
+
+/* The command's own flags, and if asked for, those of the recipe that it takes. */
+struct flags arguments_flags(const struct subcommand *command, bool with_recipe);
 void arguments_print_help(const struct subcommand *command);
 
 #endif

@@ -12,6 +12,8 @@ command_function command_status, command_report, command_clean; /* workdir.c */
 command_function command_judge, command_diff;                   /* judge.c */
 command_function command_test;                                  /* test.c */
 command_function command_verify, command_package;               /* prefix.c */
+command_function command_init, command_import;                  /* recipe.c */
+command_function command_generate;                              /* generate.c */
 command_function command_step;                                  /* step.c */
 
 #endif

@@ -1,10 +1,19 @@
 #include "cli/load.h"
 
+#include "easyconfig/easyconfig.h"
 #include "os/path.h"
 #include "plan/plan.h"
 #include "run/workdir.h"
 
-#define DEFAULT_RECIPE "llboot.yaml"
+static bool read_recipe(struct recipe *recipe, const char *path, struct diag *diag)
+{
+    if (!easyconfig_is_named(path))
+        return recipe_read_file(recipe, path, diag);
+    struct easyconfig easyconfig;
+    bool ok = easyconfig_read(&easyconfig, path, diag);
+    *recipe = easyconfig.recipe;
+    return ok;
+}
 
 bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag)
 {
@@ -12,7 +21,7 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
     if (!path && path_exists(DEFAULT_RECIPE))
         path = DEFAULT_RECIPE;
     struct recipe file = {0}, *recipe = NEW(struct recipe);
-    if ((path && !recipe_read_file(&file, path, diag)) ||
+    if ((path && !read_recipe(&file, path, diag)) ||
         !recipe_combine(recipe, &file, &arguments->flags, diag))
         return false;
     struct host *host = NEW(struct host);

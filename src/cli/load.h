@@ -5,6 +5,8 @@
 #include "cli/arguments.h"
 #include "plan/config.h"
 
+#define DEFAULT_RECIPE "llboot.yaml"
+
 /* A new plan; NULL on bad input. */
 json_object *load_plan(const struct arguments *arguments, struct config *config, struct diag *diag);
 bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag);

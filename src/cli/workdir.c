@@ -7,6 +7,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "report/build.h"
+#include "report/html.h"
 #include "report/table.h"
 #include "run/workdir.h"
 
@@ -53,7 +54,7 @@ static void print_install(json_object *manifest, bool as_json)
 static enum exit_code show_build(const struct arguments *arguments, bool with_findings,
                                  struct diag *diag)
 {
-    const char *format = load_format(arguments, STRINGS("json", "markdown"), diag);
+    const char *format = load_format(arguments, STRINGS("json", "markdown", "html"), diag);
     if (!format)
         return EXIT_BAD_INPUT;
     json_object *plan = arguments->operands.count
@@ -64,7 +65,10 @@ static enum exit_code show_build(const struct arguments *arguments, bool with_fi
         return EXIT_BAD_INPUT;
     if (with_findings)
         build_add_findings(status, plan);
-    fputs(text_equal(format, "json") ? json_pretty(status) : build_text(status, *format), stdout);
+    fputs(text_equal(format, "json")   ? json_pretty(status)
+          : text_equal(format, "html") ? build_html(status)
+                                       : build_text(status, *format),
+          stdout);
     return EXIT_OK;
 }
 

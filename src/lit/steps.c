@@ -74,6 +74,7 @@ enum exit_code step_verdict(json_object *plan, json_object *with, struct diag *d
     progress_show(verdict_text(&verdict, false));
     json_object *stored = store_new("verdict");
     json_put(stored, "summary", verdict_summary(&verdict));
+    json_put(stored, "failures", verdict_failures(&verdict));
     if (!results_write(path, &results, diag) || !store_write(verdict_path, stored, diag))
         return EXIT_JOB_FAILED;
     if (verdict.word == VERDICT_PASS)

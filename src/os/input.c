@@ -4,7 +4,8 @@
 
 #include <archive.h>
 #include <errno.h>
-#include <iconv.h>
+#include <libxml/encoding.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -37,15 +38,22 @@ static void convert_from_utf16(struct input *input)
     struct buffer wide = {0};
     for (; input_fill(input); input->next = input->end)
         buffer_add_bytes(&wide, input->next, (size_t)(input->end - input->next));
-    size_t room = 2 * wide.length;
-    char *text = mem_alloc(room + 1), *out = text, *in = wide.data;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (iconv(converter, &in, &wide.length, &out, &room) == (size_t)-1)
+    /* Not iconv(), which loads modules that a static program cannot count on. */
+    xmlCharEncodingHandler *converter = xmlGetCharEncodingHandler(
+        *wide.data == '\xff' ? XML_CHAR_ENCODING_UTF16LE : XML_CHAR_ENCODING_UTF16BE);
+    xmlBuffer *in = xmlBufferCreate(), *out = xmlBufferCreate();
+    xmlBufferAdd(in, (const xmlChar *)wide.data + 2, (int)wide.length - 2);
+    while (xmlBufferLength(in) && xmlCharEncInFunc(converter, out, in) > 0)
+        continue;
+    if (xmlBufferLength(in) || wide.length > INT_MAX / 2)
         input->damage = "it starts as UTF-16 and then is not";
-    iconv_close(converter);
+    struct buffer text = {0};
+    buffer_add_bytes(&text, xmlBufferContent(out), (size_t)xmlBufferLength(out));
+    xmlBufferFree(in);
+    xmlBufferFree(out);
     mem_free(wide.data);
-    input->next = text;
-    input->end = out;
+    input->next = buffer_text(&text);
+    input->end = input->next + text.length;
 }
 
 bool input_open(struct input *input, const char *path, struct diag *diag)

@@ -6,6 +6,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/store.h"
+#include "report/timeline.h"
 #include "results/write.h"
 #include "run/inputs.h"
 #include "run/lock.h"
@@ -75,7 +76,38 @@ json_object *build_status(json_object *plan, struct diag *diag)
     return status;
 }
 
-static void add_compiles(json_object *entry, const char *folder)
+static int slowest_first(const void *a, const void *b)
+{
+    double left = json_number(*(json_object *const *)a, "cpu_seconds"),
+           right = json_number(*(json_object *const *)b, "cpu_seconds");
+    return (left < right) - (left > right);
+}
+
+/* A batch goes by its first file. */
+static void note_compile(json_object *slowest, json_object *record, long long stage,
+                         const char *source)
+{
+    enum { MOST = 10 };
+    struct strings files = {0};
+    JSON_EACH (part, json_get(record, "parts"))
+        strings_add_all(&files, json_strings(part, "members"));
+    if (!files.count)
+        return;
+    const char *short_name = path_below(files.items[0], source);
+    json_object *entry = json_append_object(slowest);
+    json_put_text(entry, "file", short_name ? short_name : files.items[0]);
+    json_put_int(entry, "files", (long long)files.count);
+    json_put_int(entry, "stage", stage);
+    json_put_seconds(entry, "cpu_seconds",
+                     json_number(record, "cpu_seconds") - json_number(record, "header_seconds"));
+    json_put_int(entry, "peak_memory", json_int(record, "peak_memory"));
+    json_object_array_sort(slowest, slowest_first);
+    if (json_count(slowest) > MOST)
+        json_object_array_del_idx(slowest, MOST, 1);
+}
+
+static void add_compiles(json_object *entry, const char *folder, json_object *slowest,
+                         const char *source)
 {
     long long files = 0, compiles = 0, precompiled = 0, peak = 0;
     double cpu = 0, wasted = 0, headers = 0;
@@ -89,6 +121,7 @@ static void add_compiles(json_object *entry, const char *folder)
             precompiled += json_text(part, "precompiled") != NULL;
             compiles++;
         }
+        note_compile(slowest, record, json_int(entry, "number"), source);
         cpu += json_number(record, "cpu_seconds");
         wasted += json_number(record, "wasted_seconds");
         headers += json_number(record, "header_seconds");
@@ -115,19 +148,24 @@ static bool is_current(json_object *status, const char *id)
 void build_add_findings(json_object *status, json_object *plan)
 {
     const char *work = json_text(plan, "work");
-    json_object *stages = json_put_array(status, "stages");
+    json_object *stages = json_put_array(status, "stages"),
+                *slowest = json_put_array(status, "slowest");
     JSON_EACH (stage, json_get(plan, "stages")) {
         json_object *entry = json_append_object(stages);
         json_put_int(entry, "number", json_int(stage, "number"));
-        add_compiles(entry, json_text(stage, "folder"));
+        add_compiles(entry, json_text(stage, "folder"), slowest, json_text(plan, "source"));
         json_put_int(entry, "disk", folder_disk_usage(json_text(stage, "folder")));
     }
+    json_put_int(status, "memory", json_int(plan, "memory"));
+    json_put(status, "timeline", timeline_of(work));
     json_put_int(status, "work_disk", folder_disk_usage(work));
     if (is_current(status, "compare"))
         json_put(status, "compare", store_peek(path_join(work, COMPARE_FILE), "compare"));
-    if (is_current(status, "verdict"))
-        json_put(status, "tests",
-                 json_get(store_peek(path_join(work, VERDICT_FILE), "verdict"), "summary"));
+    if (is_current(status, "verdict")) {
+        json_object *verdict = store_peek(path_join(work, VERDICT_FILE), "verdict");
+        json_put(status, "tests", json_get(verdict, "summary"));
+        json_put(status, "failures", json_get(verdict, "failures"));
+    }
     if (is_current(status, "install"))
         json_put(status, "verify", store_peek(path_join(work, VERIFY_FILE), "verify"));
     if (is_done(json_get(status, "steps"), "install"))

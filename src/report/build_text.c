@@ -15,10 +15,9 @@ static const char *count_in(json_object *object, const char *key)
     return count_text((size_t)json_int(object, key));
 }
 
-static void add_steps(json_object *status, bool markdown, struct buffer *out)
+struct table build_steps_table(json_object *status)
 {
     struct table table = {.align = "llrrrr"};
-    const char *progress = NULL;
     TABLE_ROW(table, "step", "state", "runs", "time", "CPU time", "peak memory");
     JSON_EACH (step, json_get(status, "steps")) {
         const char *id = json_text(step, "id"), *state = json_text(step, "state");
@@ -27,14 +26,11 @@ static void add_steps(json_object *status, bool markdown, struct buffer *out)
                       time_in(step, "cpu_seconds"), size_text(json_int(step, "peak_memory")));
         else
             TABLE_ROW(table, id, state, "", "", "", "");
-        if (json_text(step, "progress"))
-            progress = text_format("\n%s: %s\n", id, json_text(step, "progress"));
     }
-    table_render(&table, markdown, out);
-    buffer_add(out, progress ? progress : "");
+    return table;
 }
 
-static void add_stages(json_object *status, bool markdown, struct buffer *out)
+struct table build_stages_table(json_object *status)
 {
     struct table table = {.align = "lrrrrrrrr"};
     TABLE_ROW(table, "stage", "files", "compiles", "with PCH", "CPU time", "failed tries",
@@ -47,8 +43,54 @@ static void add_stages(json_object *status, bool markdown, struct buffer *out)
                       time_in(stage, "header_seconds"),
                       size_text(json_int(stage, "largest_compile")),
                       size_text(json_int(stage, "disk")));
-    buffer_add(out, "\n");
-    table_render(&table, markdown, out);
+    return table;
+}
+
+struct table build_slowest_table(json_object *status)
+{
+    struct table table = {.align = "lrrr"};
+    TABLE_ROW(table, "file", "stage", "CPU time", "memory");
+    JSON_EACH (compile, json_get(status, "slowest")) {
+        const char *name = json_text(compile, "file");
+        long long others = json_int(compile, "files") - 1;
+        TABLE_ROW(table, others ? text_format("%s and %lld more", name, others) : name,
+                  json_text(compile, "stage"), time_in(compile, "cpu_seconds"),
+                  size_text(json_int(compile, "peak_memory")));
+    }
+    return table;
+}
+
+const char *build_compare_text(json_object *compare)
+{
+    return text_format("%s of %s objects, %zu different", count_in(compare, "compared"),
+                       count_in(compare, "objects"), json_count(json_get(compare, "different")));
+}
+
+const char *build_tests_text(json_object *tests)
+{
+    return text_format("%s, with %s failed, %s known and %s ignored of %s",
+                       json_text(tests, "verdict"), count_in(tests, "failed"),
+                       count_in(tests, "known"), count_in(tests, "ignored"),
+                       count_in(tests, "total"));
+}
+
+const char *build_failure_text(json_object *failure)
+{
+    const char *excuse = json_text(failure, "excuse");
+    return text_format("%s: %s%s", json_text(failure, "code"), json_text(failure, "name"),
+                       excuse ? text_format(" (%s)", excuse) : "");
+}
+
+static void add_table(struct table table, bool markdown, struct buffer *out)
+{
+    if (table.rows.count > 1) {
+        buffer_add(out, "\n");
+        table_render(&table, markdown, out);
+    }
+}
+
+static void add_disk(json_object *status, struct buffer *out)
+{
     buffer_format(out, "\nDisk: %s in the work directory",
                   size_text(json_int(status, "work_disk")));
     if (json_int(status, "prefix_disk"))
@@ -56,38 +98,49 @@ static void add_stages(json_object *status, bool markdown, struct buffer *out)
     buffer_add(out, ".\n");
 }
 
-static void add_checks(json_object *status, bool markdown, struct buffer *out)
+static void add_failures(json_object *status, bool markdown, struct buffer *out)
 {
-    json_object *compare = json_get(status, "compare"), *tests = json_get(status, "tests"),
-                *verify = json_get(status, "verify");
-    if (compare)
-        buffer_format(out, "\nCompare: %s of %s objects, %zu different.\n",
-                      count_in(compare, "compared"), count_in(compare, "objects"),
-                      json_count(json_get(compare, "different")));
-    if (tests) {
-        buffer_format(out, "\nTests: %s, with %s failed, %s known and %s ignored of %s.\n\n",
-                      json_text(tests, "verdict"), count_in(tests, "failed"),
-                      count_in(tests, "known"), count_in(tests, "ignored"),
-                      count_in(tests, "total"));
-        verdict_add_suites(tests, markdown, out);
+    enum { MOST_NAMES = 50 }; /* a pull request's comment has a size limit */
+    json_object *failures = json_get(status, "failures");
+    JSON_EACH (failure, failures) {
+        const char *text = build_failure_text(failure);
+        if (failure_index < MOST_NAMES)
+            buffer_format(out, "%s- %s\n", failure_index ? "" : "\n",
+                          markdown ? markdown_text(text) : text);
     }
-    if (verify)
-        buffer_format(out, "\n%s", checks_text(verify, markdown));
+    if (json_count(failures) > MOST_NAMES)
+        buffer_format(out, "- and %zu more\n", json_count(failures) - MOST_NAMES);
+}
+
+static void add_findings(json_object *status, bool markdown, struct buffer *out)
+{
+    json_object *compare = json_get(status, "compare"), *tests = json_get(status, "tests");
+    add_table(build_stages_table(status), markdown, out);
+    add_table(build_slowest_table(status), markdown, out);
+    add_disk(status, out);
+    if (compare)
+        buffer_format(out, "\nCompare: %s.\n", build_compare_text(compare));
+    if (tests)
+        buffer_format(out, "\nTests: %s.\n", build_tests_text(tests));
+    add_table(verdict_suites_table(tests), markdown, out);
+    add_failures(status, markdown, out);
+    add_table(checks_table(json_get(status, "verify")), markdown, out);
 }
 
 char *build_text(json_object *status, bool markdown)
 {
     struct buffer out = {0};
     const char *holder = json_text(status, "holder"), *work = json_text(status, "work");
-    buffer_format(&out, "%sLLVM %s (%s): %s%s%s\n%sWork directory: %s\n\n", markdown ? "## " : "",
+    buffer_format(&out, "%sLLVM %s (%s): %s%s%s\n%sWork directory: %s\n", markdown ? "## " : "",
                   json_text(status, "llvm_version"),
                   strings_join(json_strings(status, "components"), ", "),
                   json_text(status, "state"), holder ? ", " : "", holder ? holder : "",
                   markdown ? "\n" : "", markdown ? markdown_text(work) : work);
-    add_steps(status, markdown, &out);
-    if (json_get(status, "stages")) {
-        add_stages(status, markdown, &out);
-        add_checks(status, markdown, &out);
-    }
+    add_table(build_steps_table(status), markdown, &out);
+    JSON_EACH (step, json_get(status, "steps"))
+        if (json_text(step, "progress"))
+            buffer_format(&out, "\n%s: %s\n", json_text(step, "id"), json_text(step, "progress"));
+    if (json_get(status, "stages"))
+        add_findings(status, markdown, &out);
     return out.data;
 }

@@ -1,7 +1,6 @@
 #include "report/checks.h"
 
 #include "os/store.h"
-#include "report/table.h"
 
 json_object *checks_new(const char *kind)
 {
@@ -26,13 +25,19 @@ bool checks_passed(json_object *checks)
     return true;
 }
 
-char *checks_text(json_object *checks, bool markdown)
+struct table checks_table(json_object *checks)
 {
     struct table table = {.align = "lll"};
     TABLE_ROW(table, "check", "result", "detail");
     JSON_EACH (check, json_get(checks, "checks"))
         TABLE_ROW(table, json_text(check, "name"), json_text(check, "result"),
                   text_replace(json_text(check, "detail"), "\n", "\n    "));
+    return table;
+}
+
+char *checks_text(json_object *checks, bool markdown)
+{
+    struct table table = checks_table(checks);
     struct buffer out = {0};
     table_render(&table, markdown, &out);
     return out.data;

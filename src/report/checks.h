@@ -3,6 +3,7 @@
 #define LLBOOT_REPORT_CHECKS_H
 
 #include "base/json.h"
+#include "report/table.h"
 
 /* `kind` is as for store_new(). */
 json_object *checks_new(const char *kind);
@@ -10,6 +11,7 @@ void checks_add(json_object *checks, const char *name, const char *result, const
 
 /* Whether no result is "failed". */
 bool checks_passed(json_object *checks);
+struct table checks_table(json_object *checks);
 char *checks_text(json_object *checks, bool markdown);
 
 #endif

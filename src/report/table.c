@@ -19,6 +19,18 @@ const char *markdown_text(const char *text)
     return buffer_text(&out);
 }
 
+const char *html_text(const char *text)
+{
+    struct buffer out = {0};
+    for (; text && *text; text++) {
+        if (strchr("<>&\"'", *text))
+            buffer_format(&out, "&#%d;", *text);
+        else
+            buffer_add_bytes(&out, text, 1);
+    }
+    return buffer_text(&out);
+}
+
 const char *markdown_block(const char *text)
 {
     const char *fence = "```";
@@ -36,6 +48,26 @@ static void render_markdown(const struct table *table, struct buffer *out)
         for (const char *align = table->align; row == table->rows.items && *align; align++)
             buffer_format(out, "|---%s%s", *align == 'r' ? ":" : "", align[1] ? "" : "|\n");
     }
+}
+
+void table_render_html(const struct table *table, struct buffer *out)
+{
+    buffer_add(out, "<div class=\"scroll\"><table>\n");
+    LIST_EACH (row, table->rows) {
+        const char *tag = row == table->rows.items ? "th" : "td";
+        buffer_add(out, "<tr>");
+        for (size_t i = 0; i < row->count; i++) {
+            /* The second column may hold a state, which the page's style colours. */
+            const char *text = html_text(row->items[i]);
+            buffer_format(out, "<%s class=\"%s\">%s</%s>", tag,
+                          table->align[i] == 'r'         ? "r"
+                          : i == 1 && !strchr(text, ' ') ? text
+                                                         : "l",
+                          text, tag);
+        }
+        buffer_add(out, "</tr>\n");
+    }
+    buffer_add(out, "</table></div>\n");
 }
 
 void table_render(const struct table *table, bool markdown, struct buffer *out)

@@ -3,6 +3,7 @@
 #define LLBOOT_REPORT_VERDICT_H
 
 #include "base/json.h"
+#include "report/table.h"
 #include "results/judge.h"
 
 /* `details` adds each failure's output, and lists every name of a large group. */
@@ -11,8 +12,11 @@ char *verdict_markdown(const struct verdict *verdict);
 
 /* The verdict and its counts, with no single test in it. */
 json_object *verdict_summary(const struct verdict *verdict);
+/* [{name, code, output, repeat, excuse}]: those that count first, then the known and ignored. */
+json_object *verdict_failures(const struct verdict *verdict);
 json_object *verdict_json(const struct verdict *verdict);
 /* The table of suites, from a summary. */
+struct table verdict_suites_table(json_object *summary);
 void verdict_add_suites(json_object *summary, bool markdown, struct buffer *out);
 
 /* Excused failures are skipped tests in it, and a verdict that no test explains is an error. */

@@ -101,6 +101,23 @@ static json_object *add_test(json_object *list, const struct test *test)
     return entry;
 }
 
+json_object *verdict_failures(const struct verdict *verdict)
+{
+    json_object *list = json_new_array();
+    for (int excused = 0; excused <= 1; excused++) {
+        LIST_EACH (failure, verdict->failures) {
+            const struct excuse *excuse = failure->excuse;
+            if ((excuse != NULL) != excused)
+                continue;
+            json_object *entry = add_test(list, &failure->test);
+            const char *output = failure->test.output;
+            json_put_text(entry, "output", text_strip_escapes(text_copy(output ? output : "")));
+            json_put_text(entry, "excuse", !excuse ? NULL : excuse->known ? "known" : "ignored");
+        }
+    }
+    return list;
+}
+
 json_object *verdict_json(const struct verdict *verdict)
 {
     json_object *json = verdict_summary(verdict);

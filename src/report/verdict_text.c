@@ -31,7 +31,7 @@ static void add_item(struct page *page, const char *text)
     buffer_format(&page->out, "%s %s\n", page->markdown ? "-" : " ", escaped(page, text));
 }
 
-void verdict_add_suites(json_object *summary, bool markdown, struct buffer *out)
+struct table verdict_suites_table(json_object *summary)
 {
     static const char *const columns[] = {"total", "ran", "failed", "known", "ignored", "flaky"};
     struct table table = {.align = "lrrrrrr"};
@@ -42,6 +42,12 @@ void verdict_add_suites(json_object *summary, bool markdown, struct buffer *out)
             strings_add(&row, count_text((size_t)json_int(suite, columns[i])));
         *LIST_ADD(table.rows) = row;
     }
+    return table;
+}
+
+void verdict_add_suites(json_object *summary, bool markdown, struct buffer *out)
+{
+    struct table table = verdict_suites_table(summary);
     if (table.rows.count > 1)
         table_render(&table, markdown, out);
 }

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 from support import (LLBOOT, MINI_ANSWER, Mini, TestCase, llboot, obey_signals, output_of, real_source)
-from test_kills import interrupt, timed
+from test_kills import interrupt, step_times
 
 
 class RealLibrary(TestCase):
@@ -16,15 +16,18 @@ class RealLibrary(TestCase):
         def libraries():
             return {path.name: path.read_bytes() for path in work.glob("stage1/lib/*.a")}
 
-        whole = timed(lambda: llboot(*flags))
-        unbroken = libraries()
+        def start():
+            return subprocess.Popen([LLBOOT, *flags], stderr=subprocess.DEVNULL, preexec_fn=obey_signals)
+
+        llboot(*flags)
+        unbroken, times = libraries(), step_times(work)
+        times["stage1.target"] /= 8  # so that eight kills fit into it
         self.assertEqual(sorted(unbroken), ["libLLVMDemangle.a", "libLLVMSupport.a", "libLLVMTableGen.a"])
         shutil.rmtree(work)
 
         chooser = random.Random(7)
-        for _ in range(10):
-            build = subprocess.Popen([LLBOOT, *flags], stderr=subprocess.DEVNULL, preexec_fn=obey_signals)
-            self.assertLess(interrupt(build, chooser, whole / 6), 0)
+        for step in ["stage1.configure"] * 2 + ["stage1.target"] * 8:
+            self.assertTrue(interrupt(start, work, times, step, chooser))
         kept = len(list(work.rglob("*.o.llboot")))
         llboot(*flags)
         self.assertGreater(kept, 0)

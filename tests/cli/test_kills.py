@@ -1,27 +1,38 @@
 """Builds that are killed at seeded random moments. ci/soak.sh runs the long form."""
+import collections
+import json
 import os
 import random
 import shutil
 import signal
 import time
 
-from support import Mini, TestCase
+from support import Mini, TestCase, llboot_json, wait_for
 
 SIGNALS = [signal.SIGKILL] * 3 + [signal.SIGTERM, signal.SIGINT, signal.SIGHUP]
+KILLS_TO_A_BUILD = 10
 
 
-def timed(action):
-    started = time.monotonic()
-    action()
-    return time.monotonic() - started
+def step_times(work):
+    return {step["id"]: step["seconds"] for step in llboot_json("status", work)["steps"] if step["runs"]}
 
 
-def interrupt(build, chooser, longest):
-    """Returns the build's exit status: negative if the signal came before its end."""
-    with build:
-        time.sleep(chooser.uniform(0, longest))
+def starts(work):
+    journal = work / "journal.jsonl"
+    lines = journal.read_text().split("\n")[:-1] if journal.exists() else []
+    return [json.loads(line)["step"] for line in lines if '"started"' in line and line.endswith("}}")]
+
+
+def interrupt(start, work, times, step, chooser):
+    """Starts a build, and signals it at a random moment of `step`, or of the next that runs.
+    Returns the step that was last begun, or None if the build ended first."""
+    before, later = len(starts(work)), list(times)[list(times).index(step):]
+    with start() as build:
+        wait_for(lambda: build.poll() is not None or set(starts(work)[before:]) & set(later), 1000)
+        time.sleep(chooser.uniform(0, times[step]))
         build.send_signal(chooser.choice(SIGNALS))
-    return build.returncode
+    assert build.returncode <= 0, f"a resumed build failed with {build.returncode} after {starts(work)}"
+    return starts(work)[-1] if build.returncode else None
 
 
 class Kills(TestCase):
@@ -32,23 +43,18 @@ class Kills(TestCase):
             return {name: (mini.prefix / name).read_bytes() for name in mini.manifest()["files"]}
 
         def built():
-            return {path: path.read_bytes() for path in mini.work.glob("stage?/**/*.[oa]") if ".parts" not in str(path)
-                    and "CompilerId" not in str(path)}
+            return {path: path.read_bytes() for path in mini.work.glob("stage?/**/*.[oa]")}
 
-        whole = timed(mini.build)
-        unbroken = installed(), built()
-        shutil.rmtree(mini.work)
-
-        chooser, kills, builds = random.Random(7), 0, 1
-        while kills < int(os.environ.get("LLBOOT_TEST_KILLS", 10)):
-            status = interrupt(mini.start(), chooser, whole / 3)
-            self.assertLessEqual(status, 0)
-            self.assertEqual(installed(), unbroken[0])  # the old toolchain, or the new one
-            kills += status < 0
-            if status == 0:
-                self.assertEqual(built(), unbroken[1])
-                shutil.rmtree(mini.work)
-                builds += 1
         mini.build()
-        self.assertEqual((installed(), built()), unbroken)
-        print(f"{kills} kills in {builds} builds of the miniature project", flush=True)
+        unbroken, times = (installed(), built()), step_times(mini.work)
+        chooser, kills = random.Random(7), collections.Counter()
+        while sum(kills.values()) < int(os.environ.get("LLBOOT_TEST_KILLS", KILLS_TO_A_BUILD - 2)):
+            shutil.rmtree(mini.work)
+            steps = chooser.choices(list(times), [seconds**0.5 for seconds in times.values()], k=KILLS_TO_A_BUILD)
+            for step in sorted(steps, key=list(times).index):
+                hit = interrupt(mini.start, mini.work, times, step, chooser)
+                kills.update([hit.split(".")[-1]] if hit else [])
+                self.assertEqual(installed(), unbroken[0])  # the old toolchain, or the new one
+            mini.build()
+            self.assertEqual((installed(), built()), unbroken)
+        print(f"{sum(kills.values())} kills, in these steps: {dict(kills)}", flush=True)

@@ -1,0 +1,118 @@
+"""Easyconfigs, made up here in the forms that real ones have."""
+import hashlib
+import platform
+
+from support import TestCase, llboot, llboot_json, write
+
+HEAD = "name = 'LLVM'\nversion = '19.1.7'\n"
+NO_GPUS = ["--cuda", "none", "--amdgpu", "none"]
+PATCH = "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n"
+SITE = HEAD + f"""
+description = \"\"\"A site's "compiler": # not a comment
+on two lines\"\"\"
+local_gcc = '13.3.0'  # a scratch variable
+toolchain = {{'name': 'GCCcore', 'version': local_gcc}}
+source_urls = ['https://mirror.example/llvm/%(version)s']
+sources = [
+    # the whole project
+    'llvm-project-%(version)s.src.tar.xz',
+]
+patches = ['first.patch']
+checksums = [
+    {{'llvm-project-19.1.7.src.tar.xz':
+     '{"ab" * 32}'}},
+    '{hashlib.sha256(PATCH.encode()).hexdigest()}',
+]
+dependencies = [('zlib', '1.3.1'), ('Z3', '4.13.0', '-suffix')]
+build_bolt = True
+build_runtimes = True
+
+if ARCH == 'no-such-cpu':
+    patches += ['never.patch']
+    build_bolt = False
+
+if ARCH == "{platform.machine()}":
+    patches += ['second.patch']
+    build_lld = True
+cuda_compute_capabilities = ['8.0', '9.0']
+configopts = '-DA=1 '
+configopts += "-DB='x y' --trace"
+test_suite_max_failed = 10
+test_suite_timeout_single = 2 * 90
+test_suite_ignore_patterns = ["Driver/a.c", 'it\\'s: b']
+"""
+
+
+class Easyconfigs(TestCase):
+    def file(self, content):
+        return write(self.folder / "LLVM.eb", content)
+
+    def test_a_sites_file(self):
+        for name in "first", "second":
+            write(self.folder / f"{name}.patch", PATCH)
+        imported = llboot("import", self.file(SITE))
+        plan = llboot_json("plan", "--recipe", write(self.folder / "llboot.yaml", imported.stdout))
+        self.assertEqual(plan, llboot_json("plan", "--recipe", self.folder / "LLVM.eb"))
+        expected = {
+            "source": ["https://mirror.example/llvm/19.1.7/llvm-project-19.1.7.src.tar.xz"], "sha256": ["ab" * 32],
+            "patches": [f"{self.folder}/first.patch", f"{self.folder}/second.patch"],
+            "projects": ["clang", "flang", "mlir", "lld", "bolt"], "cuda": ["sm_80", "sm_90"], "cmake": ["A=1", "B=x y"],
+            "zlib": ["true"], "z3": ["true"], "zstd": ["false"], "test_timeout": ["180"], "ignore": ["Driver/a.c", "it's: b"],
+        }
+        self.assertEqual({key: plan["recipe"][key] for key in expected}, expected)
+        self.assertEqual(("libcxx" in plan["tests"], "compiler-rt" in plan["tests"]), (True, False))
+        for line, left_out in (4, "not a comment"), (7, "13.3.0"), (19, "-suffix"), (32, "--trace"):
+            self.assertRegex(imported.stderr, f"LLVM.eb:{line}: warning: .*{left_out}")
+            self.assertRegex(imported.stdout, f"\n# - .*{left_out}")
+
+    def test_the_defaults_are_easybuilds(self):
+        plan = llboot_json("plan", "--recipe", self.file(HEAD), *NO_GPUS)
+        self.assertEqual((len(plan["stages"]), plan["components"]), (3, ["llvm", "clang", "flang", "mlir", "openmp", "offload"]))
+        self.assertEqual([plan["recipe"][key] for key in ("max_failed", "test_timeout", "shared", "zlib", "rtti", "ompt")],
+                         [["total=0"], ["0"], ["false"], ["false"], ["true"], ["true"]])
+
+    def test_minimal(self):
+        text = "name = 'LLVM'\nversion = '14.0.6'\nminimal = True\nbootstrap = False\nsources = ['llvm-%(version)s.src.tar.xz']\n"
+        plan = llboot_json("plan", "--recipe", self.file(text), *NO_GPUS)
+        self.assertEqual((len(plan["stages"]), plan["components"], plan["recipe"]["shared"]), (1, ["llvm"], ["false"]))
+
+    def test_a_toolkit_brings_its_back_end(self):
+        plan = llboot_json("plan", "--recipe", self.file(HEAD + "dependencies = [('CUDA', '12.6', '', SYSTEM)]"), *NO_GPUS)
+        self.assertEqual(plan["targets"][1:], ["NVPTX"])
+
+    def test_as_people_save_it(self):
+        clean = llboot("import", self.file(SITE)).stdout
+        self.assertIn("first.patch is not beside the easyconfig", clean)
+        for saved in SITE.replace("\n", "\r\n").encode("utf-8-sig"), SITE.encode("utf-16"), SITE.replace("    ", "\t").strip():
+            self.assertEqual(llboot("import", self.file(saved)).stdout, clean)
+
+    def test_mistakes_name_their_line(self):
+        write(self.folder / "first.patch", "changed")
+        for text, line, message in [
+            ("import os", 3, "expected an assignment, and found `import os`"),
+            ("for a in b:\n  c = 1", 3, "expected an assignment"),
+            ("a = open('x')", 3, "found `open('x')`"),
+            ("a = f'{version}'", 3, "expected a plain value"),
+            ("a = '%s' % version", 3, "found `% version`"),
+            ("a = [\n  'x'\n  'y']", 5, "expected a comma or ]"),
+            ("a = [1,\n", 4, "the end of the file"),
+            ("a = 'open\nb = 'x'", 3, "no closing quote"),
+            ("a = missing", 3, "'missing' has no value"),
+            ("if ARCH == 'x':\n  a = 1\nelse:\n  a = 2", 5, "found `else:`"),
+            ("if ARCH == 'x':\n  a = len(b)", 4, "expected a plain value"),
+            ("a = 1\n  b = 2", 4, "indented"),
+            ("a =\u00a01", 3, "no-break space"),
+            ("a = 9999999999 * 9999999999", 3, "ordinary size"),
+            ("a = " + "[" * 99, 3, "nested more than 16"),
+            ("a = 'xx'\n" + "a += a\n" * 99, 21, "more than 1 MiB"),
+            ("bootstrap = 'False'", 3, "with no quotes"),
+            ("minimal = True\nbuild_lld = True", 4, "contradict each other"),
+            ("test_suite_max_failed = 'many'", 3, "many"),
+            ("patches = ['%(namelower)s.patch']", 3, "template"),
+            (f"patches = ['first.patch']\nchecksums = [{{'first.patch': '{'0' * 64}'}}]", 4, "has the SHA-256"),
+            ("name = 'GCC'", 3, "its name is GCC"),
+        ]:
+            result = llboot("import", self.file(HEAD + text), code=2)
+            self.assertEqual(result.stdout, "")
+            self.assertTrue(any(f"LLVM.eb:{line}: error:" in each and message in each for each in result.stderr.splitlines()),
+                            (text, result.stderr))
