@@ -51,8 +51,8 @@ class Easyconfigs(TestCase):
         for name in "first", "second":
             write(self.folder / f"{name}.patch", PATCH)
         imported = llboot("import", self.file(SITE))
-        plan = llboot_json("plan", "--recipe", write(self.folder / "llboot.yaml", imported.stdout))
-        self.assertEqual(plan, llboot_json("plan", "--recipe", self.folder / "LLVM.eb"))
+        plan = llboot_json("plan", "--recipe", write(self.folder / "llboot.yaml", imported.stdout), "--memory", "8G")
+        self.assertEqual(plan, llboot_json("plan", "--recipe", self.folder / "LLVM.eb", "--memory", "8G"))
         expected = {
             "source": ["https://mirror.example/llvm/19.1.7/llvm-project-19.1.7.src.tar.xz"], "sha256": ["ab" * 32],
             "patches": [f"{self.folder}/first.patch", f"{self.folder}/second.patch"],
@@ -68,8 +68,8 @@ class Easyconfigs(TestCase):
     def test_the_defaults_are_easybuilds(self):
         plan = llboot_json("plan", "--recipe", self.file(HEAD), *NO_GPUS)
         self.assertEqual((len(plan["stages"]), plan["components"]), (3, ["llvm", "clang", "flang", "mlir", "openmp", "offload"]))
-        self.assertEqual([plan["recipe"][key] for key in ("max_failed", "test_timeout", "shared", "zlib", "rtti", "ompt")],
-                         [["total=0"], ["0"], ["false"], ["false"], ["true"], ["true"]])
+        self.assertEqual([plan["recipe"][key][-1] for key in ("max_failed", "test_timeout", "shared", "zlib", "rtti", "ompt")],
+                         ["total=0", "0", "false", "false", "true", "true"])
 
     def test_minimal(self):
         text = "name = 'LLVM'\nversion = '14.0.6'\nminimal = True\nbootstrap = False\nsources = ['llvm-%(version)s.src.tar.xz']\n"
@@ -105,7 +105,7 @@ class Easyconfigs(TestCase):
             ("a = 9999999999 * 9999999999", 3, "ordinary size"),
             ("a = " + "[" * 99, 3, "nested more than 16"),
             ("a = 'xx'\n" + "a += a\n" * 99, 21, "more than 1 MiB"),
-            ("bootstrap = 'False'", 3, "with no quotes"),
+            ("bootstrap = 'False'", 3, 'bootstrap is "False"'),
             ("minimal = True\nbuild_lld = True", 4, "contradict each other"),
             ("test_suite_max_failed = 'many'", 3, "many"),
             ("patches = ['%(namelower)s.patch']", 3, "template"),

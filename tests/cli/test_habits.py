@@ -92,7 +92,7 @@ class Watching(TestCase):
             terminal.wait_to_see(pattern)
         wait_for(lambda: "done" in llboot("status", mini.work).stdout.splitlines()[-1])
         output_of(*terminal.tmux, "resize-window", "-x", 120, "-y", 30)
-        terminal.wait_to_see("^.{100}")
+        terminal.wait_to_see("^memory +[#.]{40} ")
         hold.unlink()
         terminal.wait_to_see("FAIL: Clang :: a.test")  # while the other test still runs
         write(self.folder / "go", "")
