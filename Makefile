@@ -68,8 +68,14 @@ toolchain:
 
 check:
 	@tools/packages.sh llboot toolchain runtimes check
-	@$(MAKE) -s -j$(JOBS) all $(BUILD)/unit-tests
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/unit-tests build/modules
 	@tests/run $(BUILD) $(TESTS)
+
+# Debian does not install Environment Modules beside Lmod, and the tests use both.
+build/modules:
+	rm -rf $@.new && mkdir -p $@.new
+	cd $@.new && apt-get download -qq environment-modules 2>&1 && dpkg -x ./*.deb .
+	mv $@.new $@
 
 lint:
 	@tools/packages.sh llboot check lint

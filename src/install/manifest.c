@@ -114,7 +114,7 @@ bool manifest_write(const char *root, json_object *plan, json_object *with, stru
     if (!write_recipe(root, manifest, plan, diag) ||
         !file_write(path_join(root, BILL_PATH), json_pretty(bill_of_materials(manifest)), diag))
         return false;
-    json_put_strings(manifest, "files", folder_files(root, NULL));
+    json_put_strings(manifest, "files", folder_files(root, "__pycache__"));
     return store_write(path_join(root, MANIFEST_PATH), manifest, diag);
 }
 

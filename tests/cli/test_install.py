@@ -2,9 +2,10 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 
-from support import Mini, TestCase, llboot, llboot_json, output_of, scratch_folder, write
+from support import ROOT, Mini, TestCase, llboot, llboot_json, output_of, scratch_folder, write
 
 
 class Install(TestCase):
@@ -70,21 +71,23 @@ class Install(TestCase):
 class Use(TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.mini = Mini(scratch_folder() / "it's (a) folder", "--stages", "1")
+        cls.mini = Mini(scratch_folder() / "it's (a) folder", "--stages", "1", "--gcc-module", "GCC/12")
         cls.mini.build()
         cls.share = cls.mini.prefix / "share/llboot"
 
-    def clang_after(self, commands, *arguments):
-        return output_of("bash", "-c", f"{commands} && command -v clang", *arguments, env={"PATH": "/usr/bin:/bin"}).strip()
-
     def test_the_shell_file_and_the_modules_put_it_on_the_path(self):
-        load = '. "$1" && module use "$2" && module load llvm/19.9.9'
-        for commands, *arguments in [
-            ('. "$1"', self.share / "env.sh"),
-            (load, "/usr/share/lmod/lmod/init/bash", self.share / "lmod"),
-            (load, "/usr/share/lmod/lmod/init/bash", self.share / "modulefiles"),
-        ]:
-            self.assertEqual(self.clang_after(commands, "bash", *arguments), f"{self.mini.prefix}/bin/clang")
+        write(self.folder / "GCC/12", "#%Module\nsetenv GCC_IS loaded\n")
+        lmod = ". /usr/share/lmod/lmod/init/bash"
+        (command,) = ROOT.glob("build/modules/usr/lib/*/modulecmd.tcl")
+        extension = command.with_name("libtclenvmodules.so")
+        copy = write(self.folder / "modulecmd.tcl", re.sub(r"/usr/lib/\S*libtclenvmodules.so", str(extension), command.read_text()))
+        environment_modules = f'module() {{ eval "$(tclsh {copy} bash "$@")"; }}'
+        copied = shutil.copytree(self.share / "modulefiles", scratch_folder() / "site")  # Lmod reads no Tcl from such a path
+        for start, folder in (None, "env.sh"), (lmod, "lmod"), (lmod, copied), (environment_modules, "modulefiles"):
+            commands = f'{start} && module use "$0" "$1" && module load llvm/19.9.9' if start else '. "$0"'
+            seen = output_of("bash", "-c", f'{commands} && command -v clang && echo "$GCC_IS"', self.share / folder, self.folder,
+                             env={"PATH": "/usr/bin:/bin"})
+            self.assertEqual(seen.splitlines(), [f"{self.mini.prefix}/bin/clang", "loaded" if start else ""], commands)
 
     def test_a_users_project_is_built_and_tested(self):
         write(self.folder / "CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
@@ -110,6 +113,8 @@ add_test(NAME mine COMMAND mine)
 class Package(TestCase):
     def test_it_has_the_same_bytes_each_time_and_works_elsewhere(self):
         mini = Mini(self.folder, "--stages", "1")
+        with open(mini.source / "llvm/CMakeLists.txt", "a") as project:  # as OMPD's tests leave one
+            project.write("install(FILES CMakeLists.txt DESTINATION share/__pycache__)\n")
         mini.build()
         archives = [self.folder / name for name in ("a.tar.zst", "b.tar.zst", "c.tar.xz")]
         for archive in archives:
