@@ -14,6 +14,7 @@ if [ "${1:-}" != --inside ]; then
     chroot "$root" git clone -q file:///origin.git /llboot
     # shellcheck disable=SC2016 # for the inner shell
     exec unshare --mount sh -ec 'mount --bind "$0" "$0"; mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"
+        mount --rbind /sys "$0/sys"
         exec chroot "$0" env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin /llboot/ci/packaging.sh --inside' "$root"
 fi
 

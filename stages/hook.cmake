@@ -27,6 +27,24 @@ if(LLBOOT_PCH)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-DLLBOOT_PCH>")
 endif()
 
+# Before 20, clang and lit link the GPUs' archive even when they offload only to the host, and
+# LLVM makes none without a GPU. An empty one serves.
+function(llboot_add_empty_device_runtime)
+  if(NOT LIBOMPTARGET_LLVM_LIBRARY_INTDIR OR TARGET omptarget.devicertl)
+    return()
+  endif()
+  set(archive "${LIBOMPTARGET_LLVM_LIBRARY_INTDIR}/libomptarget.devicertl.a")
+  file(WRITE "${archive}" "!<arch>\n")
+  if(OFFLOAD_INSTALL_LIBDIR)
+    install(FILES "${archive}" DESTINATION "${OFFLOAD_INSTALL_LIBDIR}")
+  else()
+    install(FILES "${archive}" DESTINATION "lib${LLVM_LIBDIR_SUFFIX}")
+  endif()
+endfunction()
+if(DEFINED LIBOMPTARGET_BUILD_DEVICERTL_BCLIB AND NOT LIBOMPTARGET_BUILD_DEVICERTL_BCLIB)
+  cmake_language(DEFER CALL llboot_add_empty_device_runtime)
+endif()
+
 # The runtimes' build takes an installed LLVM for a build tree, and would write headers and
 # libraries into it. This stand-in finds the same LLVM, and has them written here.
 if(LLBOOT_INSTALLED_LLVM)

@@ -86,14 +86,20 @@ class Runtimes(TestCase):
         def installed_files():
             return {path: path.lstat().st_mtime_ns for path in installed_llvm().rglob("*")}
 
+        def check_offload_tests():
+            verdict = llboot_json("test", "--work", self.folder / "work", "--max-failed", 0, "--filter", r"api/omp_get_num_\w+\.c$|offloading_success\.c$")
+            self.assertEqual({suite["name"].split(" :: ")[0] for suite in verdict["suites"] if suite["ran"]}, {"libomp", "libomptarget"})
+
         before = installed_files()
+        build(self.folder, "--preset", "runtimes", "--cuda", "none", "--amdgpu", "none", "--tests", "none")
+        check_offload_tests()
+        self.assertEqual(len(list(self.folder.glob("prefix/lib/*/libomptarget.devicertl.a"))), 1)
+
         build(self.folder, "--preset", "runtimes", *GPUS, "--tests", "none")
         results = {check["name"]: check["result"] for check in llboot_json("verify", self.folder / "prefix")["checks"]}
         self.assertEqual([results["OpenMP"], results["host offload"]], ["ran", "ran"])
         self.assertLessEqual({results["offload sm_80"], results["offload gfx90a"]}, {"ran", "compiled"})
-
-        verdict = llboot_json("test", "--work", self.folder / "work", "--max-failed", 0, "--filter", r"api/omp_get_num_\w+\.c$|offloading_success\.c$")
-        self.assertEqual({suite["name"].split(" :: ")[0] for suite in verdict["suites"] if suite["ran"]}, {"libomp", "libomptarget"})
+        check_offload_tests()
         self.assertEqual(installed_files(), before)
 
 
