@@ -35,12 +35,13 @@ bool input_fill(struct input *input)
 
 static void convert_from_utf16(struct input *input)
 {
+    bool little_endian = *input->next == '\xff';
     struct buffer wide = {0};
     for (; input_fill(input); input->next = input->end)
         buffer_add_bytes(&wide, input->next, (size_t)(input->end - input->next));
     /* Not iconv(), which loads modules that a static program cannot count on. */
     xmlCharEncodingHandler *converter = xmlGetCharEncodingHandler(
-        *wide.data == '\xff' ? XML_CHAR_ENCODING_UTF16LE : XML_CHAR_ENCODING_UTF16BE);
+        little_endian ? XML_CHAR_ENCODING_UTF16LE : XML_CHAR_ENCODING_UTF16BE);
     xmlBuffer *in = xmlBufferCreate(), *out = xmlBufferCreate();
     xmlBufferAdd(in, (const xmlChar *)wide.data + 2, (int)wide.length - 2);
     while (xmlBufferLength(in) && xmlCharEncInFunc(converter, out, in) > 0)
