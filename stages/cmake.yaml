@@ -7,7 +7,7 @@
 #   batch        many files to a compile
 #   precompile   with precompiled headers
 #   device       there is a GPU to build a device runtime for; nvidia and amd say whose
-#   link-flags, library-prefixes, experimental, cpu, sysroot: there is one
+#   link-flags, library-prefixes, experimental, cpu, sysroot, gpu-partition: there is one
 #   the recipe's keys that are on, the stage's projects and runtimes, `uname -m`, and
 #   comparisons such as llvm>=19
 # ${KEY} is a recipe key's value, and ON or OFF for a switch. The rest are in src/plan/stage.c.
@@ -262,6 +262,17 @@
 - when: offload no-device llvm<20
   set:
     LIBOMPTARGET_BUILD_DEVICERTL_BCLIB: OFF
+
+# LLVM makes tests only for the GPUs that it finds while it configures. With two makers listed,
+# nothing says whose GPUs the partition has.
+
+- when: offload gpu-partition nvidia no-amd
+  set:
+    LIBOMPTARGET_FORCE_NVIDIA_TESTS: ON
+
+- when: offload gpu-partition amd no-nvidia
+  set:
+    LIBOMPTARGET_FORCE_AMDGPU_TESTS: ON
 
 # Runtimes that are built for the GPUs themselves: OpenMP's from 22 on, and Fortran's from 21.
 # Fortran's stands on LLVM's own C and C++ libraries for the GPU.

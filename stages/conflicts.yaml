@@ -20,3 +20,7 @@
 - {keys: ompd runtimes, when: chose-ompd ompd no-openmp, why: OpenMP is not built}
 - {keys: openmp_aliases runtimes, when: openmp_aliases no-openmp, why: OpenMP is not built}
 - {keys: zstd llvm, when: chose-zstd zstd llvm<15, why: LLVM uses zstd from 15 on}
+- {keys: ccache_store ccache, when: chose-ccache_store no-ccache, why: ccache is not used}
+- {keys: slurm_nodes distcc, when: no-slurm_nodes=1 no-distcc=auto, why: the other nodes would stand idle}
+- {keys: slurm_gpu_args slurm_gpu_partition, when: chose-slurm_gpu_args no-chose-slurm_gpu_partition, why: no job runs on a GPU partition}
+- {keys: slurm_gpu_partition cuda, when: chose-slurm_gpu_partition no-device, why: no GPU offload is built; cuda or amdgpu must name that partition's GPUs}

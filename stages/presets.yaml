@@ -21,6 +21,10 @@ base:
   compare: sample
   install: true
   test_timeout: 600
+  distcc: auto
+  slurm_nodes: 1
+  slurm_test_jobs: 4
+  slurm_gpu_args: [--gres=gpu:1]
 
 default:
   projects: &projects [clang, flang, lld, mlir]

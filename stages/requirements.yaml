@@ -7,6 +7,8 @@ programs:
   python: {least: "3.8", packages: python3 python3 python}
   psutil: {packages: python3-psutil python3-psutil psutil}
   patch: {packages: patch patch patch}
+  ccache: {least: "4.7", packages: ccache ccache ccache}
+  distcc: {least: "3.3", packages: distcc distcc distcc}
   swig: {least: "4", packages: swig swig swig}
 
 # For Python bindings, where `when` holds.

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing for each named purpose, with apt or dnf, as root or
 # through sudo. With neither, it prints the command to run.
-#   usage: packages.sh [--list] {llboot|toolchain|runtimes|check|lint|static|deb}...
+#   usage: packages.sh [--list] {llboot|toolchain|runtimes|check|cluster|lint|static|deb}...
 set -eu
 
 packages_for() {
@@ -11,7 +11,9 @@ packages_for() {
     apt:toolchain) echo g++ binutils cmake ninja-build curl ca-certificates patch python3 \
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
     apt:runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;
-    apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml ;;
+    apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml \
+        ccache ;;
+    apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 ;;
     apt:lint) echo clang-format clang-tidy shellcheck libomp-dev libclang-rt-dev llvm-19-dev ;;
     apt:static) echo g++ nettle-dev libacl1-dev liblzma-dev libzstd-dev liblz4-dev libbz2-dev ;;
     apt:deb) echo dpkg-dev ;;

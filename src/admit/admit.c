@@ -16,7 +16,8 @@ enum { GATE = 0, SLOT_SIZE = sizeof(struct reservation), POLL_NANOSECONDS = 20 *
 
 static int open_ledger(const struct budget *budget)
 {
-    return budget->jobs > 0 ? local_open(budget->work, "ledger", O_CLOEXEC) : -1;
+    const char *name = budget->ledger ? budget->ledger : "ledger";
+    return budget->jobs > 0 ? local_open(budget->work, name, O_CLOEXEC) : -1;
 }
 
 /* Returns the lock type that fcntl() leaves behind. */

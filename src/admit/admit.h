@@ -11,7 +11,8 @@
 struct budget {
     const char *work; /* builds in one work directory share a budget */
     long jobs;
-    long long memory; /* bytes */
+    long long memory;   /* bytes */
+    const char *ledger; /* NULL, or the name of a budget apart from the build's */
 };
 
 struct reservation {

@@ -2,11 +2,11 @@
 #include "cli/commands.h"
 
 #include "cli/load.h"
+#include "cluster/crew.h"
 #include "doctor/doctor.h"
 #include "plan/plan.h"
 #include "report/plan.h"
 #include "run/runner.h"
-#include "run/workdir.h"
 
 static bool check_step_name(json_object *plan, const char *flag, const char *id, struct diag *diag)
 {
@@ -24,10 +24,10 @@ static enum exit_code run_in_workdir(json_object *plan, const struct run_request
                                      struct diag *diag)
 {
     diag_print(diag, stderr);
-    enum exit_code code = workdir_claim(json_text(plan, "work"), diag);
+    enum exit_code code = load_claim(json_text(plan, "work"), diag);
     if (code != EXIT_OK)
         return code;
-    return workdir_equip(plan, diag) ? run_plan(plan, request, diag) : EXIT_JOB_FAILED;
+    return crew_run_plan(plan, request, diag);
 }
 
 enum exit_code command_build(const struct arguments *arguments, struct diag *diag)

@@ -13,6 +13,7 @@ command_function command_judge, command_diff;                   /* judge.c */
 command_function command_test;                                  /* test.c */
 command_function command_verify, command_package;               /* prefix.c */
 command_function command_init, command_import;                  /* recipe.c */
+command_function command_submit, command_job, command_worker;   /* cluster.c */
 command_function command_generate;                              /* generate.c */
 command_function command_step;                                  /* step.c */
 

@@ -1,5 +1,6 @@
 #include "cli/load.h"
 
+#include "cluster/slurm.h"
 #include "easyconfig/easyconfig.h"
 #include "os/path.h"
 #include "plan/plan.h"
@@ -71,6 +72,11 @@ json_object *load_stored_plan(const struct arguments *arguments, struct diag *di
 {
     const char *work = load_work(arguments, diag);
     return work ? workdir_plan(work, diag) : NULL;
+}
+
+enum exit_code load_claim(const char *work, struct diag *diag)
+{
+    return slurm_is_idle(work, diag) ? workdir_claim(work, diag) : EXIT_JOB_FAILED;
 }
 
 const char *load_format(const struct arguments *arguments, struct strings formats,

@@ -22,4 +22,7 @@ json_object *load_stored_plan(const struct arguments *arguments, struct diag *di
 const char *load_format(const struct arguments *arguments, struct strings formats,
                         struct diag *diag);
 
+/* Claims a work directory, unless its jobs are in Slurm's queue. */
+enum exit_code load_claim(const char *work, struct diag *diag);
+
 #endif

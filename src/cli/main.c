@@ -1,5 +1,8 @@
 #include "cli/table.h"
+#include "cluster/worker.h"
+#include "compile/cache.h"
 #include "compile/launcher.h"
+#include "compile/remote.h"
 #include "compile/settings.h"
 #include "os/path.h"
 #include "run/lock.h"
@@ -47,6 +50,10 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     const char *const *words = (const char *const *)argv;
+    if (text_equal(path_name(argv[0]), CACHE_MISS_NAME))
+        return cache_miss_main();
+    if (text_equal(path_name(argv[0]), REMOTE_NAME))
+        return worker_compile_main(strings_from(words));
     if (text_equal(path_name(argv[0]), LAUNCHER_NAME))
         return launcher_main(path_parent(path_parent(path_absolute(argv[0], NULL))),
                              strings_from(words + 1));

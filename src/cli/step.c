@@ -1,6 +1,7 @@
 /* `llboot step`: the steps of a plan that are not CMake or Ninja. */
 #include "cli/commands.h"
 
+#include "cli/load.h"
 #include "compare/compare.h"
 #include "install/install.h"
 #include "lit/steps.h"
@@ -34,7 +35,7 @@ static enum exit_code set_up(const char *path, struct diag *diag)
     json_object *plan = store_read(text_equal(path, "-") ? "/dev/stdin" : path, "plan", diag);
     if (!plan)
         return EXIT_BAD_INPUT;
-    enum exit_code code = workdir_claim(json_text(plan, "work"), diag);
+    enum exit_code code = load_claim(json_text(plan, "work"), diag);
     return code != EXIT_OK || workdir_equip(plan, diag) ? code : EXIT_JOB_FAILED;
 }
 

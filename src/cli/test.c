@@ -63,10 +63,8 @@ static bool choose_components(const struct arguments *arguments, json_object *pl
 static bool is_built(json_object *plan, const char *component, struct diag *diag)
 {
     const char *id = json_text(json_get(json_get(plan, "test_runs"), component), "built_by");
-    json_object *steps = json_get(build_status(plan, diag), "steps");
-    JSON_EACH (step, steps)
-        if (text_equal(json_text(step, "id"), id) && text_equal(json_text(step, "state"), "done"))
-            return true;
+    if (build_step_is_done(build_status(plan, diag), id))
+        return true;
     diag_error(diag, NULL, "%s is not finished in %s, or its source has changed since", id,
                json_text(plan, "work"));
     return diag_remedy(diag, "run `llboot build --until %s` first", id);
@@ -131,7 +129,7 @@ enum exit_code command_test(const struct arguments *arguments, struct diag *diag
     struct policy policy;
     if (!plan || !choose_components(arguments, plan, &components, diag))
         return EXIT_BAD_INPUT;
-    enum exit_code code = workdir_claim(json_text(plan, "work"), diag);
+    enum exit_code code = load_claim(json_text(plan, "work"), diag);
     if (code != EXIT_OK)
         return code;
     policy_describe(json_get(plan, "policy"), &arguments->flags);

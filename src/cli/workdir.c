@@ -3,6 +3,7 @@
 
 #include "base/units.h"
 #include "cli/load.h"
+#include "cluster/slurm.h"
 #include "install/manifest.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -60,9 +61,14 @@ static enum exit_code show_build(const struct arguments *arguments, bool with_fi
     json_object *plan = arguments->operands.count
                             ? workdir_plan(path_absolute(arguments->operands.items[0], NULL), diag)
                             : load_stored_plan(arguments, diag);
+    /* First, so that a build with no job left is never shown as it was before its end. */
+    json_object *jobs = plan ? slurm_jobs(json_text(plan, "work")) : NULL;
     json_object *status = plan ? build_status(plan, diag) : NULL;
     if (!status)
         return EXIT_BAD_INPUT;
+    json_put(status, "slurm_jobs", jobs);
+    if (json_count(jobs) && !json_text(status, "holder"))
+        json_put_text(status, "state", "submitted");
     if (with_findings)
         build_add_findings(status, plan);
     fputs(text_equal(format, "json")   ? json_pretty(status)
@@ -96,7 +102,7 @@ enum exit_code command_clean(const struct arguments *arguments, struct diag *dia
         printf("%s holds nothing to remove\n", work);
         return EXIT_OK;
     }
-    enum exit_code code = workdir_claim(work, diag);
+    enum exit_code code = load_claim(work, diag);
     if (code != EXIT_OK)
         return code;
     long long freed;

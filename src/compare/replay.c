@@ -20,6 +20,9 @@ static struct job job_for(const struct replay *replay, json_object *record, cons
     struct job job = {.settings = replay->settings,
                       .invocation = invocation_parse(json_strings(record, "argv")),
                       .peak_before = json_int(record, "peak_memory")};
+    if (!job.peak_before) /* the object came from the cache */
+        job.peak_before =
+            job_expected_peak(&job, json_strings(json_at(json_get(record, "parts"), 0), "members"));
     job.invocation.compiler = text_format("%s/bin/%s", stage, path_name(job.invocation.compiler));
     strings_add_all(&job.invocation.flags, replay->equalisers);
     return job;

@@ -90,7 +90,10 @@ static bool compile_split(struct batch *batch, struct strings members, struct st
 static bool compile_group(struct batch *batch, struct strings members)
 {
     /* A part's name enters its object, so the name follows from the members alone. */
-    const char *stem = path_join(batch->folder, digest_short(strings_join(members, "\n")));
+    struct strings names = {0};
+    LIST_EACH (member, members)
+        strings_add(&names, launcher_short_name(&batch->job->settings, *member));
+    const char *stem = path_join(batch->folder, digest_short(strings_join(names, "\n")));
     bool alone = members.count == 1;
     struct unit unit = {
         .members = members,

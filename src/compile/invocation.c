@@ -1,5 +1,7 @@
 #include "compile/invocation.h"
 
+#include <fnmatch.h>
+
 struct invocation invocation_parse(struct strings argv)
 {
     struct invocation parsed = {.compiler = argv.items[0], .compiler_id = ""};
@@ -23,6 +25,28 @@ struct invocation invocation_parse(struct strings argv)
     if (!parsed.object)
         parsed.source = NULL;
     return parsed;
+}
+
+static bool has_flag(const struct invocation *invocation, const char *pattern)
+{
+    LIST_EACH (flag, invocation->flags)
+        if (fnmatch(pattern, *flag, FNM_EXTMATCH) == 0)
+            return true;
+    return false;
+}
+
+bool invocation_is_native(const struct invocation *invocation)
+{
+    return has_flag(invocation, "-m*=native");
+}
+
+bool invocation_is_portable(const struct invocation *invocation)
+{
+    /* These record paths or columns, read or write further files, or change the language. */
+    return !invocation_is_native(invocation) &&
+           !has_flag(invocation, "@(-g!(0)|-x*|-include-pch|-Winvalid-pch|--coverage|-save-temps*|"
+                                 "-f@(lto|sanitize|profile|xray|modules|openmp|plugin|time-trace)*|"
+                                 "@*)");
 }
 
 struct strings invocation_command(const struct invocation *invocation, const char *source,

@@ -22,6 +22,12 @@ struct invocation {
 
 struct invocation invocation_parse(struct strings argv);
 
+/* Whether it asks for this machine's own CPU. */
+bool invocation_is_native(const struct invocation *invocation);
+/* Whether the object is the same in any folder and on any node, and follows from the preprocessed
+ * source alone. */
+bool invocation_is_portable(const struct invocation *invocation);
+
 /* The command for other files; `depfile` may be NULL. */
 struct strings invocation_command(const struct invocation *invocation, const char *source,
                                   const char *object, const char *depfile);

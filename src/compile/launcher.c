@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "compile/batch.h"
+#include "compile/cache.h"
 #include "os/store.h"
 
 #define LINK_MEMORY (2 * GIB)
@@ -28,6 +29,14 @@ static int compile_file(struct job *job)
     return finish(unit_compile(job, &unit));
 }
 
+static bool has_hit(json_object *record)
+{
+    JSON_EACH (part, json_get(record, "parts"))
+        if (json_flag(part, "cached"))
+            return true;
+    return false;
+}
+
 int launcher_main(const char *work, struct strings argv)
 {
     struct job job = {.settings = launcher_settings_read(work),
@@ -35,6 +44,10 @@ int launcher_main(const char *work, struct strings argv)
     if (!job.invocation.source)
         return link_program(&job, argv);
 
+    if (job.settings.ccache) {
+        strings_add(&argv, text_format(PORTABLE_FLAG "%s/=", work));
+        job.invocation = invocation_parse(argv);
+    }
     const char *record_path = text_format("%s" RECORD_SUFFIX, job.invocation.object);
     job.peak_before = json_int(store_peek(record_path, "compile"), "peak_memory");
     job.record = store_new("compile");
@@ -46,7 +59,10 @@ int launcher_main(const char *work, struct strings argv)
     json_put_seconds(job.record, "cpu_seconds", job.cpu_seconds);
     json_put_seconds(job.record, "wasted_seconds", job.wasted_seconds);
     json_put_seconds(job.record, "header_seconds", job.header_seconds);
-    json_put_int(job.record, "peak_memory", job.peak_memory);
+    json_put_seconds(job.record, "remote_seconds", job.remote_seconds);
+    /* A hit says nothing about what the compile needs. */
+    json_put_int(job.record, "peak_memory",
+                 has_hit(job.record) ? job.peak_before : job.peak_memory);
     if (status == EXIT_OK && !store_write(record_path, job.record, &job.diag))
         status = EXIT_JOB_FAILED;
     diag_print(&job.diag, stderr);

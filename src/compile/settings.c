@@ -12,6 +12,9 @@ bool launcher_settings_write(const struct launcher_settings *settings, struct di
     json_put_int(stored, "memory", settings->budget.memory);
     json_put_text(stored, "source", settings->source);
     json_put_text(stored, "llvm", settings->llvm);
+    json_put_bool(stored, "ccache", settings->ccache);
+    json_put_text(stored, "ccache_store", settings->ccache_store);
+    json_put_strings(stored, "workers", settings->workers);
     return store_write(path_join(settings->budget.work, SETTINGS_FILE), stored, diag);
 }
 
@@ -22,7 +25,16 @@ struct launcher_settings launcher_settings_read(const char *work)
         .budget = {work, (long)json_int(stored, "jobs"), json_int(stored, "memory")},
         .source = json_text(stored, "source"),
         .llvm = json_text(stored, "llvm"),
+        .ccache = json_flag(stored, "ccache"),
+        .ccache_store = json_text(stored, "ccache_store"),
+        .workers = json_strings(stored, "workers"),
     };
+}
+
+long worker_jobs(const char *worker)
+{
+    long jobs;
+    return text_to_count(path_name(worker), &jobs) ? jobs : 0;
 }
 
 const char *launcher_short_name(const struct launcher_settings *settings, const char *path)

@@ -17,11 +17,16 @@ struct launcher_settings {
     struct budget budget;
     const char *source; /* the root of LLVM's tree */
     const char *llvm;   /* its version */
+    bool ccache;
+    const char *ccache_store; /* a folder or a URL; NULL for ccache's own */
+    struct strings workers;   /* HOST:PORT/JOBS */
 };
 
 bool launcher_settings_write(const struct launcher_settings *settings, struct diag *diag);
 /* With no settings file: no budget and no tables. */
 struct launcher_settings launcher_settings_read(const char *work);
+
+long worker_jobs(const char *worker);
 
 /* How tables name a file: from the root of the source, or else of the build in the current folder.
  */

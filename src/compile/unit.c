@@ -2,8 +2,10 @@
 
 #include "base/data.h"
 #include "base/units.h"
+#include "compile/cache.h"
 #include "compile/crash.h"
 #include "compile/depfile.h"
+#include "compile/remote.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "pch/pch.h"
@@ -24,7 +26,7 @@ static long long shipped_peak(const char *name)
     return bytes;
 }
 
-static long long expected_peak(const struct job *job, struct strings members)
+long long job_expected_peak(const struct job *job, struct strings members)
 {
     if (job->peak_before)
         return job->peak_before + job->peak_before / 8;
@@ -35,6 +37,13 @@ static long long expected_peak(const struct job *job, struct strings members)
         added += members.count > 1 ? file_size(*member) * BATCH_MEMORY_PER_BYTE : 0;
     }
     return largest + added;
+}
+
+void job_book(struct job *job, const struct outcome *outcome)
+{
+    job->cpu_seconds += outcome->cpu_seconds;
+    job->wasted_seconds += outcome->status ? outcome->cpu_seconds : 0;
+    job->peak_memory = MAX(job->peak_memory, outcome->peak_memory);
 }
 
 struct outcome job_run(struct job *job, struct strings argv, long long expected_memory)
@@ -55,9 +64,7 @@ struct outcome job_run(struct job *job, struct strings argv, long long expected_
         outcome.output =
             text_format("%sllboot: error: the compiler was terminated with signal %d\n",
                         outcome.output, outcome.signal);
-    job->cpu_seconds += outcome.cpu_seconds;
-    job->wasted_seconds += outcome.status ? outcome.cpu_seconds : 0;
-    job->peak_memory = MAX(job->peak_memory, outcome.peak_memory);
+    job_book(job, &outcome);
     return outcome;
 }
 
@@ -71,42 +78,59 @@ static bool add_header_dependencies(struct job *job, const struct unit *unit, co
            file_write(unit->depfile, depfile_text(unit->object, prerequisites), &job->diag);
 }
 
-static struct outcome attempt(struct job *job, const struct unit *unit, const char *stem,
-                              long long memory)
+struct outcome unit_make(struct job *job, struct unit *unit)
 {
+    const char *stem = unit->stem;
+    struct outcome outcome = {.status = EXIT_JOB_FAILED, .output = ""};
+    if (remote_compile(job, unit, &outcome) ||
+        (stem && !pch_make(job, text_format("%s.h", stem), stem, unit->memory)))
+        return outcome;
     struct strings argv =
         invocation_command(&job->invocation, unit->source, unit->object, unit->depfile);
     if (stem)
         strings_add_all(&argv, pch_use_flags(text_format("%s.pch", stem)));
-    struct outcome outcome = job_run(job, argv, memory);
+    outcome = job_run(job, argv, unit->memory);
     if (failure_of(&outcome) == FAILURE_MEMORY && unit->members.count == 1)
         outcome = job_run(job, argv, job->settings.budget.memory);
+    if (outcome.status == 0 && stem && unit->depfile && !add_header_dependencies(job, unit, stem))
+        outcome.status = EXIT_JOB_FAILED;
     return outcome;
 }
 
-struct outcome unit_compile(struct job *job, const struct unit *unit)
+static struct outcome attempt(struct job *job, struct unit *unit, const char *stem)
 {
-    long long memory = expected_peak(job, unit->members);
-    const char *stem = pch_obtain(job, unit->members, memory);
-    struct outcome outcome = attempt(job, unit, stem, memory);
-    if (stem && outcome.status) {
-        pch_note_failure(stem, outcome.output);
+    unit->stem = stem;
+    return job->settings.ccache ? cache_compile(job, unit) : unit_make(job, unit);
+}
+
+static void record_part(struct job *job, const struct unit *unit)
+{
+    json_object *part = json_append_object(json_get(job->record, "parts"));
+    json_put_text(part, "source", unit->source);
+    json_put_strings(part, "members", unit->members);
+    json_put_text(part, "precompiled", unit->stem ? text_format("%s.h", unit->stem) : NULL);
+    json_put_bool(part, "cached", unit->cached);
+    json_put_text(part, "worker", unit->worker);
+}
+
+struct outcome unit_compile(struct job *job, struct unit *unit)
+{
+    unit->memory = job_expected_peak(job, unit->members);
+    struct outcome outcome;
+    do /* A worker can use no precompiled header, and an object must not depend on who made it. */
+        outcome = attempt(job, unit, remote_applies(job) ? NULL : pch_choose(job, unit->members));
+    while (outcome.status && unit->stem && pch_is_hopeless(unit->stem));
+
+    if (unit->stem && outcome.status) {
+        pch_note_failure(unit->stem, outcome.output);
         /* A file's errors are those that it has on its own. A batch is split instead. */
-        if (unit->members.count == 1 || !path_exists(text_format("%s.pch", stem))) {
-            stem = NULL;
-            outcome = attempt(job, unit, NULL, memory);
-        }
+        if (unit->members.count == 1 || !path_exists(text_format("%s.pch", unit->stem)))
+            outcome = attempt(job, unit, NULL);
     }
     if (unit->members.count == 1 && strstr(outcome.output, "internal compiler error") &&
         outcome.status)
-        crash_keep_reproducer(job, unit->source, memory);
-    if (outcome.status == 0 && stem && unit->depfile && !add_header_dependencies(job, unit, stem))
-        outcome.status = EXIT_JOB_FAILED;
-    if (outcome.status == 0) {
-        json_object *part = json_append_object(json_get(job->record, "parts"));
-        json_put_text(part, "source", unit->source);
-        json_put_strings(part, "members", unit->members);
-        json_put_text(part, "precompiled", stem ? text_format("%s.h", stem) : NULL);
-    }
+        crash_keep_reproducer(job, unit->source, unit->memory);
+    if (outcome.status == 0)
+        record_part(job, unit);
     return outcome;
 }

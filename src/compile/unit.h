@@ -17,6 +17,7 @@ struct job {
     long long peak_before; /* from the last time, or 0 */
     json_object *record;
     double cpu_seconds, wasted_seconds, header_seconds;
+    double remote_seconds; /* CPU time on workers, which is no part of the above */
     long long peak_memory;
     struct diag diag;
 };
@@ -25,12 +26,25 @@ struct unit {
     struct strings members; /* the real source files */
     const char *source;     /* the only member, or a file that includes them all */
     const char *object, *depfile;
+
+    const char *stem; /* of its precompiled header; may be NULL */
+    long long memory; /* its expected peak */
+
+    bool cached;        /* the object came from ccache */
+    const char *worker; /* or from this node; may be NULL */
 };
+
+long long job_expected_peak(const struct job *job, struct strings members);
 
 /* Runs any command of the job once it fits, and books its cost. */
 struct outcome job_run(struct job *job, struct strings argv, long long expected_memory);
 
-/* On success the unit is in the job's record. A single file that was killed runs again, alone. */
-struct outcome unit_compile(struct job *job, const struct unit *unit);
+void job_book(struct job *job, const struct outcome *outcome);
+
+/* Takes a unit's files, and chooses the rest. On success the unit is in the job's record. */
+struct outcome unit_compile(struct job *job, struct unit *unit);
+
+/* One try, on a worker or here, with no cache. A single file that was killed runs again, alone. */
+struct outcome unit_make(struct job *job, struct unit *unit);
 
 #endif

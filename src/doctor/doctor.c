@@ -1,7 +1,9 @@
 #include "doctor/doctor.h"
 
 #include "base/data.h"
+#include "os/path.h"
 #include "report/checks.h"
+#include "run/lock.h"
 
 void doctor_ok(struct doctor *doctor, const char *name, const char *detail)
 {
@@ -37,7 +39,23 @@ json_object *doctor_examine(const struct config *config, json_object *plan, stru
     examine_compiler(&doctor);
     examine_software(&doctor);
     examine_room(&doctor);
+    examine_node(&doctor);
     return result;
+}
+
+void doctor_examine_for_slurm(const struct config *config, json_object *plan, struct diag *diag)
+{
+    struct doctor doctor = {config, plan, checks_new("doctor"), diag};
+    if (!path_find_program("sbatch"))
+        doctor_problem(&doctor, SEVERITY_ERROR, "Slurm", "sbatch is missing",
+                       "submit on a login node of the cluster, or use `llboot build`");
+    else if (!lock_is_on_network(path_existing_part(config->work)))
+        doctor_problem(&doctor, SEVERITY_WARNING, "Slurm",
+                       text_format("%s seems to be on this node's own disk", config->work),
+                       "give --work a folder that all nodes see");
+    examine_compiler(&doctor);
+    examine_software(&doctor);
+    examine_room(&doctor);
 }
 
 void doctor_warn_of_toolkits(const struct config *config, struct diag *diag)

@@ -8,6 +8,9 @@
  * Every problem is also in `diag`, with its remedy. */
 json_object *doctor_examine(const struct config *config, json_object *plan, struct diag *diag);
 
+/* On a login node, whose memory and limits say nothing about the nodes that build. */
+void doctor_examine_for_slurm(const struct config *config, json_object *plan, struct diag *diag);
+
 /* Only the warnings about CUDA and ROCm, which `plan` gives too. It starts no program. */
 void doctor_warn_of_toolkits(const struct config *config, struct diag *diag);
 
@@ -33,5 +36,6 @@ void examine_compiler(struct doctor *doctor);
 void examine_software(struct doctor *doctor);
 void examine_toolkits(struct doctor *doctor);
 void examine_room(struct doctor *doctor);
+void examine_node(struct doctor *doctor);
 
 #endif

@@ -174,6 +174,10 @@ void examine_room(struct doctor *doctor)
                    path_absolute(path_temporary_folder(), NULL), GIB / 2, 0);
     if (plan_step(doctor->plan, "install"))
         examine_prefix(doctor);
+}
+
+void examine_node(struct doctor *doctor)
+{
     examine_memory(doctor);
     examine_limits(doctor);
 }

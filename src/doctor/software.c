@@ -105,6 +105,16 @@ static void examine_by_name(struct doctor *doctor, const char *name)
     examine_program(doctor, name, name, &tool);
 }
 
+static void examine_ccache(struct doctor *doctor)
+{
+    const struct tool *cxx = &doctor->config->host->cxx;
+    examine_by_name(doctor, "ccache");
+    if (cxx->version && version_major(cxx->version) < 8)
+        doctor_problem(doctor, SEVERITY_ERROR, "ccache",
+                       text_format("%s cannot keep paths out of its objects", cxx->path),
+                       "use GCC 8 or newer, or --no-ccache");
+}
+
 static void examine_python_part(struct doctor *doctor, const char *name, const char *script,
                                 const struct node *required)
 {
@@ -169,6 +179,12 @@ void examine_software(struct doctor *doctor)
         examine_installed_llvm(doctor);
     if (config_is_on(config, OPT_PYTHON_BINDINGS) && host->python.version)
         examine_bindings(doctor);
+    if (config_is_on(config, OPT_CCACHE))
+        examine_ccache(doctor);
+    if (config->workers.count ||
+        (config->workers_from_slurm &&
+         (host->slurm_nodes > 1 || recipe_number(config->recipe, OPT_SLURM_NODES) > 1)))
+        examine_by_name(doctor, "distcc");
     examine_test_conditions(doctor);
     examine_toolkits(doctor);
 }

@@ -22,13 +22,8 @@ struct lit lit_for(json_object *plan, json_object *run)
     return (struct lit){
         .plan = plan,
         .run = run,
+        .log_prefix = "",
         .folder = text_format("%s/tests/%s", json_text(plan, "work"), json_text(run, "component"))};
-}
-
-static void ignore_tick(void *context, long long memory)
-{
-    (void)context;
-    (void)memory;
 }
 
 static struct outcome start(struct lit *lit, const char *log_path, struct strings arguments,
@@ -42,6 +37,10 @@ static struct outcome start(struct lit *lit, const char *log_path, struct string
             plan_step(lit->plan, text_format("test.%s", json_text(lit->run, "component")))),
         .clean_environment = true,
     };
+    if (lit->command.argv.count) {
+        command.argv = lit->command.argv;
+        command.folder = lit->command.folder;
+    }
     strings_add(&command.environment, text_format("LIT_OPTS=%s", shell_command(arguments)));
     /* Not lit's --max-time, which in 19 starts anew with each test that ends. */
     if (lit->deadline) {
@@ -49,7 +48,7 @@ static struct outcome start(struct lit *lit, const char *log_path, struct string
         command.time_limit = left > 0 ? (unsigned)left + 1 : 1;
     }
     int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    struct outcome outcome = supervise(command, log, &(struct observer){lit, line, ignore_tick});
+    struct outcome outcome = supervise(command, log, &(struct observer){lit, line, NULL});
     close(log);
     return outcome;
 }
@@ -65,11 +64,11 @@ static void watch_build(void *context, const char *line)
 
 bool lit_build(struct lit *lit, struct diag *diag)
 {
-    const char *log_path = path_join(lit->folder, "build.log"),
+    const char *log_path = text_format("%s/%sbuild.log", lit->folder, lit->log_prefix),
                *component = json_text(lit->run, "component");
     if (!folder_make(lit->folder, diag))
         return false;
-    for (long jobs = (long)json_int(lit->plan, "jobs");; jobs = 1) {
+    for (long jobs = plan_ninja_jobs(lit->plan);; jobs = 1) {
         lit->total = 0;
         if (start(lit, log_path, STRINGS("--show-suites"), jobs, watch_build).status == 0)
             return true;
@@ -98,6 +97,12 @@ static void watch_tests(void *context, const char *text)
     mem_free(copy);
 }
 
+void lit_start_clock(struct lit *lit)
+{
+    long long limit = json_int(lit->run, "time_limit");
+    lit->deadline = limit ? clock_seconds() + (double)limit : 0;
+}
+
 void lit_note_time_limit(const struct lit *lit, struct results *results)
 {
     results_add_gap(results, "the tests of %s reached their time limit of %s",
@@ -115,8 +120,8 @@ static size_t count_failures(const struct results *results)
 
 size_t lit_run(struct lit *lit, const char *name, struct strings arguments, struct results *results)
 {
-    const char *log_path = text_format("%s/%s.log", lit->folder, name),
-               *report = text_format("%s/%s.lit.json", lit->folder, name);
+    const char *log_path = text_format("%s/%s%s.log", lit->folder, lit->log_prefix, name),
+               *report = text_format("%s/%s%s.lit.json", lit->folder, lit->log_prefix, name);
     struct strings all = STRINGS("--output", report, "--order=lexical", "--allow-empty-runs",
                                  text_format("--workers=%lld", json_int(lit->plan, "jobs")));
     if (json_int(lit->run, "timeout"))

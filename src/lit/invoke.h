@@ -4,6 +4,7 @@
 #define LLBOOT_LIT_INVOKE_H
 
 #include "base/json.h"
+#include "os/process.h"
 #include "results/results.h"
 
 struct lit {
@@ -14,6 +15,10 @@ struct lit {
     void (*count)(size_t done, size_t total);
     size_t done, total;
     double deadline; /* on clock_seconds(); 0 if there is none */
+
+    /* For jobs that run side by side: lit's own command, in the place of Ninja. */
+    struct command command;
+    const char *log_prefix;
 };
 
 struct lit lit_for(json_object *plan, json_object *run);
@@ -25,6 +30,8 @@ bool lit_build(struct lit *lit, struct diag *diag);
 size_t lit_run(struct lit *lit, const char *name, struct strings arguments,
                struct results *results);
 
+/* The component's time limit counts from now. */
+void lit_start_clock(struct lit *lit);
 void lit_note_time_limit(const struct lit *lit, struct results *results);
 
 /* A regular expression for lit's --filter that selects this test, or the shards that hold it. */

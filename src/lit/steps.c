@@ -1,5 +1,6 @@
 #include "lit/steps.h"
 
+#include "lit/spread.h"
 #include "lit/suite.h"
 #include "os/path.h"
 #include "os/store.h"
@@ -27,7 +28,9 @@ enum exit_code step_test(json_object *plan, json_object *with, struct diag *diag
     struct results results = results_for(plan);
     unlink(path);
     supervise_catch_signals();
-    if (!suite_run(&lit, NULL, &results, diag) || !results_write(path, &results, diag))
+    bool ran = json_flag(plan, "gather_tests") ? spread_gather(&lit, &results, diag)
+                                               : suite_run(&lit, NULL, &results, diag);
+    if (!ran || !results_write(path, &results, diag))
         return EXIT_JOB_FAILED;
     return results.gaps.count ? EXIT_CHECK_FAILED : EXIT_OK;
 }
@@ -35,11 +38,18 @@ enum exit_code step_test(json_object *plan, json_object *with, struct diag *diag
 void results_gather(json_object *plan, struct strings components, struct results *results,
                     struct diag *diag)
 {
+    struct strings gpus = {0};
     LIST_EACH (component, components) {
         const char *path = plan_test_results(plan, *component);
         if (!path_exists(path) || !results_read_file(results, path, diag))
             results_add_gap(results, "the tests of %s have no results", *component);
+        LIST_EACH (word, results->facts.words)
+            if (text_ends(*word, "gpu"))
+                strings_add(&gpus, *word);
     }
+    /* `when: no-gpu` must not excuse what failed on the one node that had a GPU. */
+    LIST_EACH (word, gpus)
+        strings_add_once(&results->facts.words, *word);
 }
 
 struct strings expected_suites(json_object *plan, struct strings components)

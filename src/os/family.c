@@ -21,6 +21,13 @@ struct census {
     size_t count, capacity;
 };
 
+static long spared;
+
+void family_spare(long child)
+{
+    spared = child;
+}
+
 void family_adopt_orphans(void)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -47,7 +54,7 @@ static void count_process(struct census *census, long pid)
 static void mark_descendants(struct census *census, long parent)
 {
     LIST_EACH (member, *census) {
-        if (member->parent == parent && !member->descendant) {
+        if (member->parent == parent && !member->descendant && member->pid != spared) {
             member->descendant = true;
             mark_descendants(census, member->pid);
         }
@@ -90,10 +97,15 @@ void family_end(void)
         if (reaped < 0)
             return;
         struct census census = take_census();
-        LIST_EACH (member, census)
+        bool any = false;
+        LIST_EACH (member, census) {
             if (member->descendant)
                 kill((pid_t)member->pid, SIGKILL);
+            any |= member->descendant;
+        }
         mem_free(census.items);
+        if (spared && !any)
+            return;
         usleep(10 * 1000);
     }
 }

@@ -5,6 +5,9 @@
 /* Descendants whose parent dies stay in the family. */
 void family_adopt_orphans(void);
 
+/* This child, with its own descendants, no longer counts. */
+void family_spare(long child);
+
 /* Their resident memory together, in bytes. */
 long long family_memory(void);
 

@@ -25,6 +25,7 @@ struct outcome {
 
 /* Standard output and error go to `output`, or stay as they are if that is -1. -1 on failure. */
 pid_t process_start(const struct command *command, int output);
+bool process_has_ended(pid_t child);
 struct outcome process_wait(pid_t child, double started);
 
 /* Runs with llboot's own standard output and error. */

@@ -73,7 +73,7 @@ struct resources resources_probe(const char *root)
     return resources;
 }
 
-static long long slurm_says(const char *variable)
+long resources_slurm_number(const char *variable)
 {
     long number;
     return getenv(variable) && text_to_count(getenv(variable), &number) ? number : 0;
@@ -83,11 +83,16 @@ static long long slurm_says(const char *variable)
 struct resources resources_allocated(void)
 {
     struct resources resources = resources_probe("");
-    long long cores = slurm_says("SLURM_CPUS_ON_NODE");
+    long long cores = resources_slurm_number("SLURM_CPUS_ON_NODE");
     limit_cores(&resources, cores, 1);
-    limit_memory(&resources, slurm_says("SLURM_MEM_PER_NODE") * MIB);
-    limit_memory(&resources, slurm_says("SLURM_MEM_PER_CPU") * cores * MIB);
+    limit_memory(&resources, resources_slurm_number("SLURM_MEM_PER_NODE") * MIB);
+    limit_memory(&resources, resources_slurm_number("SLURM_MEM_PER_CPU") * cores * MIB);
     return resources;
+}
+
+long resources_slurm_nodes(void)
+{
+    return resources_slurm_number("SLURM_JOB_NUM_NODES");
 }
 
 const char *resources_node_name(void)

@@ -14,6 +14,11 @@ struct resources resources_probe(const char *root);
 /* This node's, and inside a Slurm job no more than it was given. */
 struct resources resources_allocated(void);
 
+/* From one of Slurm's variables; 0 if it is not set. */
+long resources_slurm_number(const char *variable);
+/* The nodes of that job; 0 outside one. */
+long resources_slurm_nodes(void);
+
 const char *resources_node_name(void);
 
 #endif

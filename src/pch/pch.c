@@ -1,6 +1,7 @@
 #include "pch/pch.h"
 
 #include "base/digest.h"
+#include "compile/cache.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/store.h"
@@ -25,7 +26,7 @@ const char *pch_family(const struct invocation *invocation)
 {
     struct strings flags = {0};
     LIST_EACH (flag, invocation->flags)
-        if (!text_starts(*flag, "-I"))
+        if (!text_starts(*flag, "-I") && !text_starts(*flag, PORTABLE_FLAG))
             strings_add(&flags, *flag);
     return digest_short(strings_join(flags, "\n"));
 }
@@ -63,6 +64,9 @@ static const char *stem_for(const struct invocation *invocation, struct headers 
 {
     struct buffer key = {0};
     buffer_format(&key, "%s %s\n", pch_family(invocation), invocation->compiler_id);
+    LIST_EACH (flag, invocation->flags)
+        if (text_starts(*flag, PORTABLE_FLAG))
+            buffer_format(&key, "%s\n", *flag);
     LIST_EACH (header, contents)
         buffer_format(&key, "%s %lld %lld\n", (*header)->path, (*header)->size, (*header)->time);
     return path_absolute(digest_short(key.data), PCH_FOLDER);
@@ -105,7 +109,12 @@ static struct headers roots_among(json_object *set, struct map leading)
     return roots;
 }
 
-const char *pch_obtain(struct job *job, struct strings members, long long expected_memory)
+bool pch_is_hopeless(const char *stem)
+{
+    return path_exists(text_format("%s.failed", stem));
+}
+
+const char *pch_choose(const struct job *job, struct strings members)
 {
     const struct invocation *invocation = &job->invocation;
     json_object *stored = pch_applies(invocation)
@@ -131,8 +140,7 @@ const char *pch_obtain(struct job *job, struct strings members, long long expect
         const char *stem = stem_for(invocation, contents);
         const char *header = text_format("%s.h", stem);
         struct diag ignored = {0};
-        if (file_write(header, header_text(roots), &ignored) &&
-            pch_make(job, header, stem, expected_memory))
+        if (!pch_is_hopeless(stem) && file_write(header, header_text(roots), &ignored))
             return stem;
     }
     return NULL;

@@ -15,8 +15,10 @@ bool pch_applies(const struct invocation *invocation);
 const char *pch_family(const struct invocation *invocation);
 const char *pch_sets_path(const char *stage, const char *family);
 
-/* The stem of the best one for these files, made now if need be; NULL if there is none. */
-const char *pch_obtain(struct job *job, struct strings members, long long expected_memory);
+/* The stem of the best one for these files, of which only STEM.h is made; NULL if there is none. */
+const char *pch_choose(const struct job *job, struct strings members);
+/* The compiler has rejected it, so it is not chosen again. */
+bool pch_is_hopeless(const char *stem);
 /* After a failed compile: drops it if the compiler found it out of date. */
 void pch_note_failure(const char *stem, const char *output);
 

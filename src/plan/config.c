@@ -70,26 +70,34 @@ static void resolve_folders(struct config *config, struct diag *diag)
                            [OPT_WORK] = config->work,
                            [OPT_SYSROOT] = recipe_text(recipe, OPT_SYSROOT)};
     for (enum option_id id = 0; id < COUNT_OF(paths); id++) {
-        const char *bad = paths[id] ? strpbrk(paths[id], ";:,|\"\\$#[]*?\n") : NULL;
+        const char *bad = paths[id] ? strpbrk(paths[id], ";:,|\"\\$%#[]*?\n") : NULL;
         if (bad) {
             diag_error(diag, recipe_place(recipe, id),
-                       "%s has a '%c' in it, which CMake or the linker would misread", paths[id],
-                       *bad);
-            diag_remedy(diag, "give %s a folder whose path has none of ; : , | \" \\ $ # [ ] * ?",
+                       "%s has a '%c' in it, which CMake, clang or the linker would misread",
+                       paths[id], *bad);
+            diag_remedy(diag,
+                        "give %s a folder whose path has none of ; : , | \" \\ $ %% # [ ] * ?",
                         option_flag(id));
         }
     }
 }
 
+struct resources config_share_of(struct resources available, long jobs, long long memory)
+{
+    if (!memory)
+        memory = available.memory / 10 * 9;
+    if (!jobs)
+        jobs = MAX(1, MIN(available.cores, (long)(memory / MEMORY_PER_JOB)));
+    return (struct resources){jobs, memory};
+}
+
 static void resolve_resources(struct config *config)
 {
-    const struct resources *available = &config->host->resources;
-    config->memory = recipe_number(config->recipe, OPT_MEMORY);
-    config->jobs = (long)recipe_number(config->recipe, OPT_JOBS);
-    if (!config->memory)
-        config->memory = available->memory / 10 * 9;
-    if (!config->jobs)
-        config->jobs = MAX(1, MIN(available->cores, (long)(config->memory / MEMORY_PER_JOB)));
+    struct resources share =
+        config_share_of(config->host->resources, (long)recipe_number(config->recipe, OPT_JOBS),
+                        recipe_number(config->recipe, OPT_MEMORY));
+    config->jobs = share.cores;
+    config->memory = share.memory;
 }
 
 static void check_installed_clang(const struct config *config, struct diag *diag)
@@ -119,6 +127,7 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
         check_installed_clang(config, diag);
     resolve_folders(config, diag);
     resolve_resources(config);
+    resolve_workers(config, diag);
     resolve_source(config, diag);
     resolve_switches(config, diag);
     resolve_components(config, diag);

@@ -6,6 +6,8 @@
 #include "base/json.h"
 #include "plan/host.h"
 
+enum { WORKER_PORT = 3632, LAST_PORT = 65535 };
+
 struct config {
     const struct recipe *recipe;
     const struct host *host;
@@ -14,6 +16,8 @@ struct config {
     const char *work, *prefix, *cache;
     long jobs;
     long long memory;
+    struct strings workers;  /* HOST:PORT/JOBS */
+    bool workers_from_slurm; /* the other nodes of an allocation, if there are any */
 
     const char *tree;     /* the source that is built */
     json_object *fetch;   /* what source/fetch.h needs */
@@ -43,6 +47,9 @@ struct config {
 bool config_resolve(struct config *config, const struct recipe *recipe, const struct host *host,
                     struct diag *diag);
 
+/* What a build may use of a node. The arguments are the user's choice, or 0. */
+struct resources config_share_of(struct resources available, long jobs, long long memory);
+
 /* The version, the machine, the components and the keys that are on. */
 struct facts config_facts(const struct config *config);
 bool config_has(const struct config *config, const char *component);
@@ -60,6 +67,7 @@ void resolve_source(struct config *config, struct diag *diag);
 void resolve_components(struct config *config, struct diag *diag);
 void resolve_targets(struct config *config, struct diag *diag);
 void resolve_switches(struct config *config, struct diag *diag);
+void resolve_workers(struct config *config, struct diag *diag);
 void check_conflicts(const struct config *config, struct diag *diag);
 
 #endif

@@ -14,6 +14,8 @@ static bool is_on(const struct recipe *recipe, enum option_id id, struct diag *d
 {
     if (recipe_chose(recipe, id))
         return recipe_switch(recipe, id);
+    if (id == OPT_CCACHE)
+        return recipe_text(recipe, OPT_CCACHE_STORE) != NULL;
     if (id == OPT_OMPD)
         return recipe_switch(recipe, OPT_OMPT);
     if (id == OPT_LIBXML2 && recipe_switch(recipe, OPT_FULL_LLVM)) {

@@ -139,6 +139,7 @@ struct host host_probe(const struct recipe *recipe)
     struct host host = {
         .machine = text_copy(system.machine),
         .resources = resources_allocated(),
+        .slurm_nodes = resources_slurm_nodes(),
         .cache_home =
             cache_home && *cache_home == '/' ? cache_home : path_join(path_home(), ".cache"),
         .root = geteuid() == 0,

@@ -14,6 +14,7 @@ struct tool {
 struct host {
     const char *machine; /* uname -m */
     struct resources resources;
+    long slurm_nodes; /* of the allocation that llboot runs in; 0 outside one */
     const char *cache_home;
     bool root;
 

@@ -2,6 +2,7 @@
 
 #include "base/data.h"
 #include "base/digest.h"
+#include "compile/settings.h"
 #include "gpu/support.h"
 #include "os/path.h"
 #include "os/store.h"
@@ -37,6 +38,29 @@ struct strings plan_libraries(json_object *plan)
 const char *plan_test_results(json_object *plan, const char *component)
 {
     return text_format("%s/tests/%s.json", json_text(plan, "work"), component);
+}
+
+long plan_ninja_jobs(json_object *plan)
+{
+    long jobs = (long)json_int(plan, "jobs");
+    struct strings workers = json_strings(plan, "workers");
+    LIST_EACH (worker, workers)
+        jobs += worker_jobs(*worker);
+    return jobs;
+}
+
+void plan_tune(json_object *plan, struct resources share, struct strings workers)
+{
+    json_put_int(plan, "jobs", share.cores);
+    json_put_int(plan, "memory", share.memory);
+    json_put_strings(plan, "workers", workers);
+    JSON_EACH (step, json_get(plan, "steps")) {
+        struct strings argv = json_strings(step, "argv");
+        if (json_int(step, "tuning")) {
+            argv.items[argv.count - 1] = text_format("-j%ld", plan_ninja_jobs(plan));
+            json_put_strings(step, "argv", argv);
+        }
+    }
 }
 
 json_object *plan_add_step(json_object *plan, const char *id, struct strings needs,
@@ -99,7 +123,7 @@ static json_object *add_ninja_step(json_object *plan, const struct config *confi
 {
     struct strings argv = STRINGS(config->host->ninja.path, "-C", stage->folder);
     strings_add_all(&argv, targets);
-    strings_add(&argv, text_format("-j%ld", config->jobs));
+    strings_add(&argv, "-j"); /* plan_tune() adds the number */
     json_object *step = plan_add_step(plan, id, STRINGS(before), argv);
     json_put_int(step, "tuning", 1);
     json_put_bool(step, "dry_run", true);
@@ -201,8 +225,9 @@ static json_object *describe(const struct config *config)
     json_put_text(plan, "cache", config->cache);
     json_put_text(plan, "source", config->tree);
     json_put_bool(plan, "offline", recipe_switch(config->recipe, OPT_OFFLINE));
-    json_put_int(plan, "jobs", config->jobs);
-    json_put_int(plan, "memory", config->memory);
+    json_put_bool(plan, "ccache", config_is_on(config, OPT_CCACHE));
+    json_put_text(plan, "ccache_store", recipe_text(config->recipe, OPT_CCACHE_STORE));
+    json_put_bool(plan, "workers_from_slurm", config->workers_from_slurm);
     json_put_text(plan, "triple", config->triple);
     json_put_strings(plan, "targets", config->targets);
     json_object *gpus = json_put_object(plan, "gpus");
@@ -276,6 +301,7 @@ json_object *plan_make(const struct config *config, struct diag *diag)
         last = add_stage_steps(plan, config, &stage, last);
     }
     plan_add_checks(plan, config, &stage, last, diag);
+    plan_tune(plan, (struct resources){config->jobs, config->memory}, config->workers);
     set_environment(plan, config->recipe, diag);
     check_cmake_scopes(config, diag);
     return diag->failed ? NULL : plan;

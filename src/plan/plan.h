@@ -22,6 +22,11 @@
 
 json_object *plan_make(const struct config *config, struct diag *diag);
 
+/* Fits a plan to the machines that run it. No step runs again for that. */
+void plan_tune(json_object *plan, struct resources share, struct strings workers);
+/* This node's jobs and the workers' together. */
+long plan_ninja_jobs(json_object *plan);
+
 /* NULL if the plan has no such step. */
 json_object *plan_step(json_object *plan, const char *id);
 

@@ -56,6 +56,7 @@ static struct facts facts_of(const struct config *config, const struct stage *st
         {"sysroot", recipe_text(config->recipe, OPT_SYSROOT) != NULL},
         {"nvidia", config_offloads_to(config, VENDOR_NVIDIA)},
         {"amd", config_offloads_to(config, VENDOR_AMD)},
+        {"gpu-partition", recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION) != NULL},
         {"device", config_device_architectures(config).count > 0},
     };
     struct facts facts = {.llvm = config->llvm};

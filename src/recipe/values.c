@@ -109,7 +109,7 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
     case KIND_PATHS:
     case KIND_PROGRAM: {
         bool bare = options[id].kind == KIND_PROGRAM && !strchr(text, '/');
-        bool url = id == OPT_SOURCE && value_is_url(text);
+        bool url = (id == OPT_SOURCE || id == OPT_CCACHE_STORE) && value_is_url(text);
         return bare || url ? text : path_absolute(text, typed.folder);
     }
     case KIND_SWITCH:

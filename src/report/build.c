@@ -22,6 +22,11 @@ static bool is_done(json_object *steps, const char *id)
     return false;
 }
 
+bool build_step_is_done(json_object *status, const char *id)
+{
+    return is_done(json_get(status, "steps"), id);
+}
+
 static const char *state_of(json_object *step, const struct journal *journal, json_object *earlier,
                             bool held)
 {
@@ -99,7 +104,8 @@ static void note_compile(json_object *slowest, json_object *record, long long st
     json_put_int(entry, "files", (long long)files.count);
     json_put_int(entry, "stage", stage);
     json_put_seconds(entry, "cpu_seconds",
-                     json_number(record, "cpu_seconds") - json_number(record, "header_seconds"));
+                     json_number(record, "cpu_seconds") + json_number(record, "remote_seconds") -
+                         json_number(record, "header_seconds"));
     json_put_int(entry, "peak_memory", json_int(record, "peak_memory"));
     json_object_array_sort(slowest, slowest_first);
     if (json_count(slowest) > MOST)
@@ -109,8 +115,8 @@ static void note_compile(json_object *slowest, json_object *record, long long st
 static void add_compiles(json_object *entry, const char *folder, json_object *slowest,
                          const char *source)
 {
-    long long files = 0, compiles = 0, precompiled = 0, peak = 0;
-    double cpu = 0, wasted = 0, headers = 0;
+    long long files = 0, compiles = 0, precompiled = 0, cached = 0, remote = 0, peak = 0;
+    double cpu = 0, remote_cpu = 0, wasted = 0, headers = 0;
     struct strings names = folder_files(folder, "test");
     LIST_EACH (name, names) {
         json_object *record = text_ends(*name, RECORD_SUFFIX)
@@ -119,10 +125,13 @@ static void add_compiles(json_object *entry, const char *folder, json_object *sl
         JSON_EACH (part, json_get(record, "parts")) {
             files += (long long)json_count(json_get(part, "members"));
             precompiled += json_text(part, "precompiled") != NULL;
+            cached += json_flag(part, "cached");
+            remote += json_text(part, "worker") != NULL;
             compiles++;
         }
         note_compile(slowest, record, json_int(entry, "number"), source);
         cpu += json_number(record, "cpu_seconds");
+        remote_cpu += json_number(record, "remote_seconds");
         wasted += json_number(record, "wasted_seconds");
         headers += json_number(record, "header_seconds");
         peak = MAX(peak, json_int(record, "peak_memory"));
@@ -130,7 +139,10 @@ static void add_compiles(json_object *entry, const char *folder, json_object *sl
     json_put_int(entry, "files", files);
     json_put_int(entry, "compiles", compiles);
     json_put_int(entry, "with_pch", precompiled);
+    json_put_int(entry, "cached", cached);
+    json_put_int(entry, "on_workers", remote);
     json_put_seconds(entry, "cpu_seconds", cpu);
+    json_put_seconds(entry, "remote_seconds", remote_cpu);
     json_put_seconds(entry, "wasted_seconds", wasted);
     json_put_seconds(entry, "header_seconds", headers);
     json_put_int(entry, "largest_compile", peak);
@@ -168,7 +180,7 @@ void build_add_findings(json_object *status, json_object *plan)
     }
     if (is_current(status, "install"))
         json_put(status, "verify", store_peek(path_join(work, VERIFY_FILE), "verify"));
-    if (is_done(json_get(status, "steps"), "install"))
+    if (build_step_is_done(status, "install"))
         json_put_int(status, "prefix_disk",
                      folder_disk_usage(path_join(json_text(plan, "prefix"), ".")));
 }

@@ -8,6 +8,7 @@
 
 /* The state of the whole and of each step. NULL if the journal cannot be read. */
 json_object *build_status(json_object *plan, struct diag *diag);
+bool build_step_is_done(json_object *status, const char *id);
 /* Adds what takes longer to find: disk, compiles, and the results of the checks. */
 void build_add_findings(json_object *status, json_object *plan);
 

@@ -60,6 +60,16 @@ struct table build_slowest_table(json_object *status)
     return table;
 }
 
+static struct table jobs_table(json_object *status)
+{
+    struct table table = {.align = "llll"};
+    TABLE_ROW(table, "Slurm job", "id", "state", "nodes or reason");
+    JSON_EACH (job, json_get(status, "slurm_jobs"))
+        TABLE_ROW(table, json_text(job, "name"), json_text(job, "id"), json_text(job, "state"),
+                  json_text(job, "where"));
+    return table;
+}
+
 const char *build_compare_text(json_object *compare)
 {
     return text_format("%s of %s objects, %zu different", count_in(compare, "compared"),
@@ -98,6 +108,18 @@ static void add_disk(json_object *status, struct buffer *out)
     buffer_add(out, ".\n");
 }
 
+static void add_help(json_object *status, struct buffer *out)
+{
+    JSON_EACH (stage, json_get(status, "stages"))
+        if (json_int(stage, "cached") || json_int(stage, "on_workers"))
+            buffer_format(out,
+                          "\nStage %s: of %s compiles, %s came from ccache, and workers did %s in "
+                          "%s of CPU time.\n",
+                          json_text(stage, "number"), count_in(stage, "compiles"),
+                          count_in(stage, "cached"), count_in(stage, "on_workers"),
+                          time_in(stage, "remote_seconds"));
+}
+
 static void add_failures(json_object *status, bool markdown, struct buffer *out)
 {
     enum { MOST_NAMES = 50 }; /* a pull request's comment has a size limit */
@@ -116,6 +138,7 @@ static void add_findings(json_object *status, bool markdown, struct buffer *out)
 {
     json_object *compare = json_get(status, "compare"), *tests = json_get(status, "tests");
     add_table(build_stages_table(status), markdown, out);
+    add_help(status, out);
     add_table(build_slowest_table(status), markdown, out);
     add_disk(status, out);
     if (compare)
@@ -140,6 +163,7 @@ char *build_text(json_object *status, bool markdown)
     JSON_EACH (step, json_get(status, "steps"))
         if (json_text(step, "progress"))
             buffer_format(&out, "\n%s: %s\n", json_text(step, "id"), json_text(step, "progress"));
+    add_table(jobs_table(status), markdown, &out);
     if (json_get(status, "stages"))
         add_findings(status, markdown, &out);
     return out.data;

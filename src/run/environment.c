@@ -1,7 +1,9 @@
 #include "run/environment.h"
 
 #include "os/path.h"
+#include "plan/plan.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,10 +25,13 @@ struct strings environment_for(json_object *plan, json_object *step)
     };
     struct strings environment =
         STRINGS("LC_ALL=C.UTF-8", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1",
-                text_format("CMAKE_BUILD_PARALLEL_LEVEL=%lld", json_int(plan, "jobs")));
+                text_format("CMAKE_BUILD_PARALLEL_LEVEL=%ld", plan_ninja_jobs(plan)));
     struct strings names = json_strings(plan, "keep_environment");
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         strings_add_once(&names, kept[i]);
+    for (char **variable = environ; json_flag(plan, "ccache") && *variable; variable++)
+        if (fnmatch("@(CCACHE_*|XDG_CACHE_HOME|XDG_CONFIG_HOME)=*", *variable, FNM_EXTMATCH) == 0)
+            strings_add_once(&names, text_slice(*variable, strcspn(*variable, "=")));
     LIST_EACH (name, names)
         if (getenv(*name))
             strings_add(&environment, text_format("%s=%s", *name, getenv(*name)));

@@ -50,7 +50,7 @@ static bool has_locks(const char *work)
     return works;
 }
 
-static bool needs_lease(const char *work)
+bool lock_is_on_network(const char *work)
 {
     /* NFS, Lustre, GPFS, BeeGFS, CephFS, PanFS, SMB twice, and FUSE. */
     static const unsigned shared[] = {0x6969,     0x0bd00bd0, 0x47504653, 0x19830326, 0x00c36400,
@@ -60,7 +60,12 @@ static bool needs_lease(const char *work)
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         if ((unsigned)system.f_type == shared[i])
             return true;
-    return !has_locks(work);
+    return false;
+}
+
+static bool needs_lease(const char *work)
+{
+    return lock_is_on_network(work) || !has_locks(work);
 }
 
 static int open_lock(const char *work, int flags)

@@ -14,6 +14,8 @@
 bool lock_take(const char *work, struct diag *diag);
 void lock_release(void);
 
+bool lock_is_on_network(const char *work);
+
 /* "process N on HOST", or NULL if nobody holds it. */
 const char *lock_holder(const char *work);
 

@@ -9,7 +9,6 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { GRACE_SECONDS = 10, POLL_MILLISECONDS = 250, LONGEST_LINE = 4096 };
@@ -34,6 +33,7 @@ void supervise_catch_signals(void)
         stop_on(SIGHUP);
     stop_on(SIGINT);
     stop_on(SIGTERM);
+    stop_on(SIGUSR1);         /* Slurm's warning of the time limit */
     signal(SIGPIPE, SIG_IGN); /* a closed terminal or pipe does not end a build */
     family_adopt_orphans();
 }
@@ -76,12 +76,6 @@ static bool read_some(struct reader *reader)
     return true;
 }
 
-static bool has_ended(pid_t child)
-{
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
-}
-
 struct outcome supervise(struct command command, int log, const struct observer *observer)
 {
     int ends[2];
@@ -96,7 +90,7 @@ struct outcome supervise(struct command command, int log, const struct observer 
     long long peak = 0;
     while (child > 0) {
         /* The child's end, not the pipe's: a test may leave a daemon that keeps the pipe open. */
-        bool ended = has_ended(child);
+        bool ended = process_has_ended(child);
         struct pollfd output = {.fd = reader.pipe, .events = POLLIN};
         if (poll(&output, 1, ended ? 0 : POLL_MILLISECONDS) > 0 ? !read_some(&reader) : ended)
             break;
@@ -107,7 +101,7 @@ struct outcome supervise(struct command command, int log, const struct observer 
         } else if (asked_to_stop && now - asked_to_stop > GRACE_SECONDS) {
             kill(-child, SIGKILL);
         }
-        if (now - ticked >= 1) {
+        if (observer->tick && now - ticked >= 1) {
             ticked = now;
             long long resident = family_memory();
             peak = MAX(peak, resident);

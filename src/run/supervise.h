@@ -7,10 +7,10 @@
 struct observer {
     void *context;
     void (*line)(void *context, const char *line); /* borrowed, without colours */
-    void (*tick)(void *context, long long memory); /* about once a second */
+    void (*tick)(void *context, long long memory); /* about once a second; may be NULL */
 };
 
-/* From here on SIGINT, SIGTERM and SIGHUP are only noted. */
+/* From here on SIGINT, SIGTERM, SIGHUP and SIGUSR1 are only noted. */
 void supervise_catch_signals(void);
 /* The signal that asked llboot to stop, or 0. */
 int supervise_stop_signal(void);

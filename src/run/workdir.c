@@ -1,6 +1,8 @@
 #include "run/workdir.h"
 
 #include "base/data.h"
+#include "compile/cache.h"
+#include "compile/remote.h"
 #include "compile/settings.h"
 #include "install/driver_config.h"
 #include "os/file.h"
@@ -35,10 +37,15 @@ bool workdir_equip(json_object *plan, struct diag *diag)
         .budget = {work, (long)json_int(plan, "jobs"), json_int(plan, "memory")},
         .source = json_text(plan, "source"),
         .llvm = json_text(plan, "llvm_version"),
+        .ccache = json_flag(plan, "ccache"),
+        .ccache_store = json_text(plan, "ccache_store"),
+        .workers = json_strings(plan, "workers"),
     };
     local_forget(work);
     return file_copy("/proc/self/exe", path_join(work, SELF_PATH), 0777, diag) &&
            file_link(path_name(SELF_PATH), path_join(work, "bin/" LAUNCHER_NAME), diag) &&
+           file_link(path_name(SELF_PATH), path_join(work, "bin/" CACHE_MISS_NAME), diag) &&
+           (!settings.workers.count || remote_key_make(work, diag)) &&
            file_write(path_join(work, HOOK_PATH), data_text("stages/hook.cmake"), diag) &&
            launcher_settings_write(&settings, diag) &&
            store_write(path_join(work, PLAN_FILE), plan, diag) &&
@@ -59,8 +66,8 @@ bool workdir_clean(const char *work, bool only_headers, long long *freed, struct
     /* The journal goes first and the mark last, so that a clean which is cut short is safe. */
     static const char everything[] =
         "{journal.jsonl,stage[1-3],source,compare,tests,batches,crashes,logs,bin,"
-        "{plan,launcher,progress,compare,results,verdict,installed,verify}.json{,.*.tmp}," LOCK_FILE
-        "}";
+        "{plan,submitted,launcher,progress,compare,results,verdict,installed,verify}.json{,.*.tmp}"
+        "," LOCK_FILE "}";
     struct strings paths =
         path_glob(work, only_headers ? "stage[1-3]/" PCH_FOLDER "/*.pch" : everything);
     *freed = 0;

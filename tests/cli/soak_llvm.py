@@ -40,8 +40,7 @@ class FullDisk(TestCase):
 
     def test_a_build_resumes_wherever_the_disk_fills(self):
         mini = Mini(self.folder)
-        mini.work = self.folder / "disk/work"
-        mini.flags[mini.flags.index("--work") + 1] = mini.work
+        mini.move_work(self.folder / "disk/work")
         disk = mini.work.parent
         disk.mkdir()
         output_of("mount", "-t", "tmpfs", "-o", "size=64g", "tmpfs", disk)

@@ -181,6 +181,9 @@ class Mini:
             "--cmake", "LLVM_INSTALL_TOOLCHAIN_ONLY=ON", *flags,
         ]
 
+    def move_work(self, folder):
+        self.work = self.flags[self.flags.index("--work") + 1] = folder
+
     def suite(self, component, name, tests):
         write_suite(self.source / "llvm/test" / component, name, tests)
 

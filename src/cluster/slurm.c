@@ -1,0 +1,126 @@
+#include "cluster/slurm.h"
+
+#include "base/digest.h"
+#include "base/units.h"
+#include "os/path.h"
+#include "os/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *slurm_job_name(const char *work, const char *name)
+{
+    return text_format("llboot-%.6s-%s", digest_short(work), name);
+}
+
+json_object *slurm_jobs(const char *work)
+{
+    json_object *jobs = json_new_array();
+    char *cursor = path_exists(path_join(work, SUBMITTED_FILE))
+                       ? process_ask(STRINGS("squeue", "--me", "--noheader", "--sort=i",
+                                             "--format=%i|%j|%T|%R"))
+                       : NULL;
+    for (const char *line; (line = text_next_line(&cursor));) {
+        struct strings fields = text_split(line, "|");
+        const char *name =
+            fields.count >= 3 ? text_after(fields.items[1], slurm_job_name(work, "")) : NULL;
+        if (!name)
+            continue;
+        json_object *job = json_append_object(jobs);
+        json_put_text(job, "id", fields.items[0]);
+        json_put_text(job, "name", name);
+        json_put_text(job, "state", text_lower(fields.items[2]));
+        json_put_text(job, "where", fields.count > 3 ? fields.items[3] : "");
+    }
+    return jobs;
+}
+
+bool slurm_is_idle(const char *work, struct diag *diag)
+{
+    struct strings ids = {0};
+    json_object *jobs = slurm_jobs(work);
+    JSON_EACH (job, jobs)
+        strings_add_once(&ids,
+                         text_slice(json_text(job, "id"), strcspn(json_text(job, "id"), "_")));
+    if (!ids.count)
+        return true;
+    diag_error(diag, NULL, "%s has jobs in Slurm's queue", work);
+    return diag_remedy(diag, "wait for them, or run `scancel %s`", strings_join(ids, " "));
+}
+
+/* NULL if it waits for nothing. `ids` has what stands for each earlier job. */
+static const char *dependency_of(json_object *job, json_object *ids)
+{
+    struct strings conditions = {0}, names = json_keys(json_get(job, "after"));
+    LIST_EACH (name, names)
+        if (json_text(ids, *name))
+            strings_add(&conditions, text_format("%s:%s", json_text(json_get(job, "after"), *name),
+                                                 json_text(ids, *name)));
+    return conditions.count ? text_format("--dependency=%s", strings_join(conditions, ",")) : NULL;
+}
+
+static const char *queue_one(json_object *job, json_object *ids, struct diag *diag)
+{
+    struct command command = {.argv = STRINGS("sbatch", "--parsable", dependency_of(job, ids))};
+    strings_add_all(&command.argv, json_strings(job, "sbatch"));
+    struct outcome outcome = process_capture(&command);
+    struct strings lines = text_split(outcome.output, "\n"); /* a site's notices come first */
+    const char *id = lines.count ? lines.items[lines.count - 1] : "";
+    if (outcome.status == 0 && strspn(id, "0123456789"))
+        return text_slice(id, strspn(id, "0123456789"));
+    diag_error(diag, NULL, "Slurm did not take the job %s, so none is queued:\n%s",
+               json_text(job, "name"), text_trim(outcome.output));
+    diag_remedy(diag, "check the slurm_ keys, jobs and memory; `llboot submit --script` shows what "
+                      "is asked for");
+    return NULL;
+}
+
+json_object *slurm_queue(json_object *jobs, struct diag *diag)
+{
+    json_object *ids = json_new();
+    struct command cancel = {.argv = STRINGS("scancel")};
+    JSON_EACH (job, jobs) {
+        const char *id = queue_one(job, ids, diag);
+        if (!id) {
+            if (job_index)
+                process_run(&cancel);
+            return NULL;
+        }
+        json_put_text(ids, json_text(job, "name"), id);
+        strings_add(&cancel.argv, id);
+    }
+    return ids;
+}
+
+const char *slurm_script(json_object *jobs)
+{
+    struct buffer script = {0};
+    json_object *ids = json_new();
+    JSON_EACH (job, jobs) {
+        const char *name = json_text(job, "name"), *variable = text_replace(name, "-", "_"),
+                   *dependency = dependency_of(job, ids);
+        buffer_format(&script, "\n%s=$(sbatch --parsable", variable);
+        if (dependency)
+            buffer_format(&script, " \"%s\"", dependency);
+        struct strings words = json_strings(job, "sbatch");
+        LIST_EACH (word, words)
+            buffer_format(&script, " \\\n    %s", shell_word(*word));
+        buffer_format(&script, ")\necho \"%s $%s\"\n", name, variable);
+        json_put_text(ids, name, text_format("${%s%%%%;*}", variable));
+    }
+    return buffer_text(&script);
+}
+
+bool slurm_requeue(struct diag *diag)
+{
+    /* The last job of an array has the id of the whole array. */
+    const char *task = getenv("SLURM_ARRAY_TASK_ID"),
+               *id = task ? text_format("%s_%s", getenv("SLURM_ARRAY_JOB_ID"), task)
+                          : getenv("SLURM_JOB_ID");
+    struct outcome outcome =
+        process_capture(&(struct command){.argv = STRINGS("scontrol", "requeue", id)});
+    if (outcome.status == 0 || outcome.signal) /* Slurm ends the job at once, scontrol included */
+        return true;
+    diag_error(diag, NULL, "Slurm did not requeue this job: %s", text_trim(outcome.output));
+    return diag_remedy(diag, "run `llboot submit` again, which goes on from here");
+}

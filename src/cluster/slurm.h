@@ -1,0 +1,27 @@
+/* Slurm's own commands. */
+#ifndef LLBOOT_CLUSTER_SLURM_H
+#define LLBOOT_CLUSTER_SLURM_H
+
+#include "base/diag.h"
+#include "base/json.h"
+
+/* The frozen plan, with its jobs. */
+#define SUBMITTED_FILE "submitted.json"
+
+/* Jobs are found by their names, so those from `submit --script` count too. */
+const char *slurm_job_name(const char *work, const char *name);
+
+/* The build's jobs that wait or run: [{"id", "name", "state", "where"}]. */
+json_object *slurm_jobs(const char *work);
+/* False, with an error, while it has any. */
+bool slurm_is_idle(const char *work, struct diag *diag);
+
+/* Queues all of `jobs` (see jobs.h), or none. Returns each one's id by its name. */
+json_object *slurm_queue(json_object *jobs, struct diag *diag);
+/* The same, as lines of a shell script. */
+const char *slurm_script(json_object *jobs);
+
+/* Puts the job that this process is in back into the queue. */
+bool slurm_requeue(struct diag *diag);
+
+#endif
