@@ -3,6 +3,7 @@
 
 #include "cli/judging.h"
 #include "cli/load.h"
+#include "cluster/crew.h"
 #include "lit/steps.h"
 #include "lit/suite.h"
 #include "os/path.h"
@@ -132,6 +133,8 @@ enum exit_code command_test(const struct arguments *arguments, struct diag *diag
     enum exit_code code = load_claim(json_text(plan, "work"), diag);
     if (code != EXIT_OK)
         return code;
+    if (!crew_forget(plan, diag))
+        return EXIT_JOB_FAILED;
     policy_describe(json_get(plan, "policy"), &arguments->flags);
     if (!components.count || !is_built(plan, components.items[0], diag) ||
         !policy_load(&policy, json_get(plan, "policy"), diag))

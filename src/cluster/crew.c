@@ -59,6 +59,19 @@ static struct strings wait_for(pid_t srun, long nodes, const char *log_path)
     return workers;
 }
 
+static bool employ(json_object *plan, struct strings workers, struct diag *diag)
+{
+    plan_tune(plan, (struct resources){(long)json_int(plan, "jobs"), json_int(plan, "memory")},
+              workers);
+    return workdir_equip(plan, diag);
+}
+
+bool crew_forget(json_object *plan, struct diag *diag)
+{
+    return !json_flag(plan, "workers_from_slurm") || !json_count(json_get(plan, "workers")) ||
+           employ(plan, (struct strings){0}, diag);
+}
+
 enum exit_code crew_run_plan(json_object *plan, const struct run_request *request,
                              struct diag *diag)
 {
@@ -73,12 +86,11 @@ enum exit_code crew_run_plan(json_object *plan, const struct run_request *reques
     supervise_catch_signals();
     pid_t srun = start(work, nodes, log_path);
     family_spare(srun);
-    plan_tune(plan, (struct resources){(long)json_int(plan, "jobs"), json_int(plan, "memory")},
-              wait_for(srun, nodes, log_path));
-    enum exit_code code =
-        workdir_equip(plan, diag) ? run_plan(plan, request, diag) : EXIT_JOB_FAILED;
+    enum exit_code code = employ(plan, wait_for(srun, nodes, log_path), diag)
+                              ? run_plan(plan, request, diag)
+                              : EXIT_JOB_FAILED;
     if (srun > 0 && !process_has_ended(srun))
         kill(srun, SIGTERM);
     process_wait(srun, 0);
-    return code;
+    return crew_forget(plan, diag) ? code : EXIT_JOB_FAILED;
 }

@@ -8,4 +8,7 @@
 enum exit_code crew_run_plan(json_object *plan, const struct run_request *request,
                              struct diag *diag);
 
+/* Their ports may be anyone's once they have ended, so no later compile must go there. */
+bool crew_forget(json_object *plan, struct diag *diag);
+
 #endif

@@ -111,6 +111,10 @@ int cache_miss_main(void)
         fputs("llboot: error: only ccache starts " CACHE_MISS_NAME ", during a build\n", stderr);
         return EXIT_BAD_INPUT;
     }
+    /* The compiler may itself be a link to ccache, which must only pass it on. */
+    unsetenv("CCACHE_PATH");
+    unsetenv("CCACHE_PREFIX");
+    setenv("CCACHE_DISABLE", "1", true);
     struct job job = {.settings = launcher_settings_read(json_text(request, "work")),
                       .invocation = invocation_parse(json_strings(request, "argv"))};
     struct unit unit = {.members = json_strings(request, "members"),

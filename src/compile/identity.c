@@ -31,14 +31,16 @@ static const char *helper_of(const char *compiler, const char *name)
     return said ? path_find_program(said) : NULL;
 }
 
+/* The compiler is asked, since it may be a site's wrapper, or a link to ccache. */
 static struct strings files_of(const char *compiler)
 {
-    struct strings programs = STRINGS(compiler), files = {0};
     const char *proper = helper_of(compiler, strstr(path_name(compiler), "++") ? "cc1plus" : "cc1");
+    struct strings programs = STRINGS(compiler, helper_of(compiler, proper ? "as" : "clang")),
+                   files = {0};
     if (proper)
-        strings_add_all(&programs, STRINGS(proper, helper_of(compiler, "as")));
+        strings_add(&programs, proper);
     LIST_EACH (program, programs) {
-        strings_add(&files, *program);
+        strings_add_once(&files, path_real(*program));
         struct libraries libraries = elf_libraries(path_real(*program), "");
         LIST_EACH (library, libraries)
             if (library->path &&

@@ -1,4 +1,5 @@
 """A real Slurm cluster of two nodes on loopback. ci/cluster.sh starts it and runs these; CI does not."""
+import json
 import time
 
 from support import MINI_ANSWER, Mini, TestCase, llboot, llboot_json, output_of, real_source, tests_of, wait_for, write
@@ -47,6 +48,7 @@ class Jobs(TestCase):
         report = llboot_json("report", self.mini.work)
         self.assertEqual([report["tests"][key] for key in ("verdict", "total", "failed")], ["pass", 11, 1])
         self.assertTrue(all(stage["on_workers"] for stage in report["stages"]))
+        self.assertEqual(json.loads((self.mini.work / "launcher.json").read_text())["workers"], [])
         for job in 0, 1:
             self.assertIn("slice", (self.mini.work / f"logs/slurm-tests-{job}.log").read_text())
         self.assertEqual(submit(*flags), {})

@@ -45,7 +45,8 @@ class Cache(TestCase):
         edit(self.mini.source / "llvm/include/mini/Base.h", "100", "200")
         self.mini.build(*one_stage)
         self.assertEqual(self.mini.answer(1), MINI_ANSWER + 600)
-        self.assertEqual(self.build_anew("third", "--stages", "1", "--batch", "all")[0][0], 0)
+        masquerade = ["--host-cc", "/usr/lib/ccache/gcc", "--env", f"CCACHE_DIR={self.store}"]
+        self.assertEqual(self.build_anew("third", "--stages", "1", "--batch", "all", *masquerade)[0][0], 0)
 
     def test_a_store_that_fails_costs_only_time(self):
         write(self.store, "not a folder")
