@@ -13,7 +13,7 @@ packages_for() {
     apt:runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;
     apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml \
         ccache ;;
-    apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 ;;
+    apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 procps ;;
     apt:lint) echo clang-format clang-tidy shellcheck libomp-dev libclang-rt-dev llvm-19-dev ;;
     apt:static) echo g++ nettle-dev libacl1-dev liblzma-dev libzstd-dev liblz4-dev libbz2-dev ;;
     apt:deb) echo dpkg-dev ;;

@@ -4,18 +4,17 @@ import os
 import shutil
 import signal
 import subprocess
-from pathlib import Path
 
-from support import (LLBOOT, MINI_ANSWER, Mini, TestCase, edit, llboot, llboot_json, real_source, script,
-                     wait_for, write)
+from support import (LLBOOT, MINI_ANSWER, Mini, TestCase, edit, llboot, llboot_json, output_of, real_source,
+                     script, wait_for, write)
 
 
 def family_of(pid):
-    children = Path(f"/proc/{pid}/task/{pid}/children")
-    try:
-        return [pid] + [member for child in children.read_text().split() for member in family_of(int(child))]
-    except OSError:
-        return []
+    pairs = [tuple(map(int, line.split())) for line in output_of("ps", "-eo", "pid=,ppid=").splitlines()]
+    family = [pid]
+    for member in family:
+        family += [child for child, parent in pairs if parent == member]
+    return family
 
 
 class Worker:
@@ -28,7 +27,7 @@ class Worker:
         self.address = self.process.stdout.readline().split()[1]
 
     def is_compiling(self):
-        return len(family_of(self.process.pid)) > 4  # itself, two of distccd, and llboot-remote
+        return len(family_of(self.process.pid)) > 3  # itself, two of distccd, and llboot-remote
 
     def kill(self):
         for pid in family_of(self.process.pid):
@@ -115,18 +114,23 @@ class RealLibraries(TestCase):
         work = self.folder / "work"
         for compiler in os.environ.get("LLBOOT_TEST_HOST_CC", "gcc clang-19").split():
             flags = ["build", "--source", str(real_source()), "--work", str(work), "--preset", "minimal", "--no-install", "--tests", "none",
-                     "--host-cc", compiler, "--batch", "all", "--pch", "off", "--target", "LLVMTableGen"]
+                     "--host-cc", compiler, "--batch", "all", "--pch", "off", "--cmake", "CMAKE_OPTIMIZE_DEPENDENCIES=ON",
+                     "--target", "LLVMDemangle,LLVMOption,LLVMBinaryFormat,LLVMBitstreamReader,LLVMTableGen,LLVMTargetParser"]
             llboot(*flags)
             local = objects_in(work)
             for path in local:
                 path.unlink()
             workers = [Worker(self, work) for _ in range(2)]
-            with subprocess.Popen([LLBOOT, *flags, "--jobs", "1", "--distcc", ",".join(worker.address for worker in workers)]) as build:
-                wait_for(lambda: sum(path.exists() for path in local) > 3 and workers[0].is_compiling(), 600)
+            argv = [LLBOOT, *flags, "--jobs", "1", "--distcc", ",".join(worker.address for worker in workers)]
+            with subprocess.Popen(argv, stderr=subprocess.DEVNULL) as build:
+                wait_for(lambda: sum(path.exists() for path in local) > 1, 600)
+                wait_for(workers[0].is_compiling)
                 workers[0].kill()
             self.assertEqual(build.returncode, 0)
-            self.assertTrue(objects_in(work) == local)
+            self.assertIn(f"the worker {workers[0].address} failed", (work / "logs/build.log").read_text())
+            self.assertEqual([path for path, content in objects_in(work).items() if content != local[path]], [])
             (stage,) = llboot_json("report", work)["stages"]
-            print(compiler, stage, flush=True)
+            print(f"{compiler}: {len(local)} objects of {stage['files']} files are equal; workers did {stage['on_workers']} of "
+                  f"{stage['compiles']} compiles", flush=True)
             self.assertGreater(stage["on_workers"], 0)
             shutil.rmtree(work)
