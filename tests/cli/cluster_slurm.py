@@ -102,9 +102,10 @@ class RealRuntimes(TestCase):
         work, prefix = self.folder / "work", self.folder / "prefix"
         ids = submit("--source", real_source(), "--work", work, "--prefix", prefix, "--preset", "runtimes", "--cuda", "8.0", "--amdgpu", "none",
                      "--cmake", "LIBOMPTARGET_FORCE_NVIDIA_TESTS=OFF", "--jobs", "2", "--memory", "3G", "--slurm-time", "2m",
-                     "--slurm-gpu-partition", "gpu", "--slurm-test-jobs", "2", "--slurm-gpu-args=--gres=gpu:1", "--slurm-gpu-args=--time=20",
-                     env={"LLBOOT_SLICE_TESTS": 50})
+                     "--slurm-gpu-partition", "gpu", "--slurm-test-jobs", "2", env={"LLBOOT_SLICE_TESTS": 150})
         self.assertEqual(list(ids), ["stage1", "suites", "tests", "gpu-tests", "verdict", "install"])
+        for name in "tests", "gpu-tests", "install":  # on a busy machine, a slice takes longer than the build's limit
+            output_of("scontrol", "update", f"JobId={ids[name]}", "TimeLimit=40")
         self.assertEqual(finish(work, 3000), "finished", logs_of(work))
         self.assertIn("back into the queue", (work / "logs/slurm-stage1.log").read_text())
         tests = llboot_json("status", prefix)["tests"]
