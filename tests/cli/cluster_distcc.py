@@ -108,14 +108,15 @@ class Workers(TestCase):
 
 
 class RealLibraries(TestCase):
-    """LLBOOT_TEST_HOST_CC names further compilers, such as a stage 1's clang."""
+    """LLBOOT_TEST_HOST_CC names other compilers, such as a stage 1's clang."""
 
     def test_objects_equal_local_ones_though_a_worker_is_killed(self):
         work = self.folder / "work"
+        batches = [f"lib/{name}/CMakeFiles/LLVM{name}.dir/Unity/unity_0_cxx.cxx.o"  # each a whole library
+                   for name in ("Demangle", "FileCheck", "LineEditor", "Option", "TableGen", "WindowsManifest")]
         for compiler in os.environ.get("LLBOOT_TEST_HOST_CC", "gcc clang-19").split():
             flags = ["build", "--source", str(real_source()), "--work", str(work), "--preset", "minimal", "--no-install", "--tests", "none",
-                     "--host-cc", compiler, "--batch", "all", "--pch", "off", "--cmake", "CMAKE_OPTIMIZE_DEPENDENCIES=ON",
-                     "--target", "LLVMDemangle,LLVMOption,LLVMBinaryFormat,LLVMBitstreamReader,LLVMTableGen,LLVMTargetParser"]
+                     "--host-cc", compiler, "--batch", "all", "--pch", "off", "--target", ",".join(batches)]
             llboot(*flags)
             local = objects_in(work)
             for path in local:
@@ -123,8 +124,7 @@ class RealLibraries(TestCase):
             workers = [Worker(self, work) for _ in range(2)]
             argv = [LLBOOT, *flags, "--jobs", "1", "--distcc", ",".join(worker.address for worker in workers)]
             with subprocess.Popen(argv, stderr=subprocess.DEVNULL) as build:
-                wait_for(lambda: sum(path.exists() for path in local) > 1, 600)
-                wait_for(workers[0].is_compiling)
+                wait_for(workers[0].is_compiling, 600)
                 workers[0].kill()
             self.assertEqual(build.returncode, 0)
             self.assertIn(f"the worker {workers[0].address} failed", (work / "logs/build.log").read_text())

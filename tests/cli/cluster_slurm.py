@@ -11,11 +11,11 @@ def submit(*flags, **options):
     return dict(line.split() for line in llboot("submit", *flags, **options).stdout.splitlines())
 
 
-def finish(work, seconds=600):
+def finish(work, seconds=600, pause=1):
     deadline = time.monotonic() + seconds
     while (status := llboot_json("status", work))["slurm_jobs"]:
         assert time.monotonic() < deadline, status
-        time.sleep(1)
+        time.sleep(pause)
     return status["state"]
 
 
@@ -106,7 +106,7 @@ class RealRuntimes(TestCase):
         self.assertEqual(list(ids), ["stage1", "suites", "tests", "gpu-tests", "verdict", "install"])
         for name in "tests", "gpu-tests", "install":  # on a busy machine, a slice takes longer than the build's limit
             output_of("scontrol", "update", f"JobId={ids[name]}", "TimeLimit=40")
-        self.assertEqual(finish(work, 3000), "finished", logs_of(work))
+        self.assertEqual(finish(work, 3000, pause=20), "finished", logs_of(work))
         self.assertIn("back into the queue", (work / "logs/slurm-stage1.log").read_text())
         tests = llboot_json("status", prefix)["tests"]
         self.assertEqual(tests["verdict"], "pass")
