@@ -83,7 +83,8 @@ static bool parse_flag(const struct subcommand *command, struct strings words, s
         value = words.items[++*index];
     if (!value && !is_switch) {
         diag_error(diag, typed, "this flag needs a value");
-        return diag_remedy(diag, "write %s %s", typed, own ? own->argument : options[id].argument);
+        return diag_remedy(diag, "write %s%c%s", typed, next ? '=' : ' ',
+                           own ? own->argument : options[id].argument);
     }
     if (!own)
         return recipe_set_flag(&arguments->flags, id, value ? value : "true", diag);

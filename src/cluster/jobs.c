@@ -140,7 +140,7 @@ static bool check_recipe(const struct recipe *recipe, struct diag *diag)
         diag_error(diag, recipe_place(recipe, OPT_SLURM_TIME),
                    "a job of %s would have to stop as soon as it starts",
                    duration_text((double)seconds));
-        diag_remedy(diag, "give it 2m or more; a bare number is seconds");
+        diag_remedy(diag, "give it 2m or more");
     }
     if (text_equal(recipe_text(recipe, OPT_CPU), "native")) {
         diag_error(diag, recipe_place(recipe, OPT_CPU),

@@ -98,6 +98,10 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
         return read_version(text, expected);
     if (id == OPT_SHA256)
         return read_checksum(text, expected);
+    if (id == OPT_SLURM_TIME && text_to_count(text, &number)) {
+        *expected = "a unit, as in 90m: a bare number is minutes to Slurm and seconds to llboot";
+        return NULL;
+    }
     if (id == OPT_CPU) {
         *expected = "generic, native, or a name that the compilers take after -march=";
         return fnmatch("[a-z]*([a-z0-9_.+-])", text_lower(text), FNM_EXTMATCH) == 0
@@ -137,11 +141,25 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
     }
 }
 
+static struct strings pieces_of(enum option_id id, const char *text)
+{
+    if (options[id].kind == KIND_LIMITS)
+        return text_split(text, ",");
+    /* "-C rome" and "--qos=long --exclusive" are several arguments; "--comment=a b" is one. */
+    bool several = (id == OPT_SLURM_ARGS || id == OPT_SLURM_GPU_ARGS) &&
+                   fnmatch("@(* -*|+([!=]) *)", text, FNM_EXTMATCH) == 0;
+    return several ? text_split(text, WHITESPACE) : STRINGS(text);
+}
+
 bool value_read(enum option_id id, struct typed_value typed, struct strings *values,
                 struct diag *diag)
 {
     const struct option *option = &options[id];
     const char *text = text_trim(text_replace(typed.text, "\u00a0", " "));
+    if (id == OPT_DISTCC && fnmatch("*[[:alnum:]-]\\[*", text, 0) == 0) {
+        diag_error(diag, typed.place, "'%s' is a range of hosts", text);
+        return diag_remedy(diag, "list each of them, as `scontrol show hostnames` does");
+    }
     if (option->kind == KIND_WORDS) {
         text = text_replace(text_replace(text, "\u2018", "'"), "\u2019", "'");
         text = text_replace(text_replace(text, "\u201c", "'"), "\u201d", "'");
@@ -152,7 +170,7 @@ bool value_read(enum option_id id, struct typed_value typed, struct strings *val
         diag_error(diag, typed.place, "%s has an empty value", option->key);
         return diag_remedy(diag, "give it a value, or leave it out");
     }
-    struct strings pieces = option->kind == KIND_LIMITS ? text_split(text, ",") : STRINGS(text);
+    struct strings pieces = pieces_of(id, text);
     LIST_EACH (piece, pieces) {
         const char *expected = NULL;
         typed.text = text_trim(*piece);

@@ -15,7 +15,7 @@ def jobs_for(*flags):
 class Submit(TestCase):
     def test_a_verdict_follows_lost_tests_and_an_install_only_a_pass(self):
         plan, jobs = jobs_for("--cuda", "8.0", "--slurm-gpu-partition", "a100", "--slurm-partition", "short", "--slurm-time", "01:00:00",
-                              "--slurm-args=--comment=it's $(mine)")
+                              "--slurm-args=--comment=it's $(mine)", "--slurm-args=-C rome --qos=long")
         self.assertEqual({name: job["after"] for name, job in jobs.items()}, {
             "stage1": {}, "stage2": {"stage1": "afterok"}, "stage3": {"stage2": "afterok"}, "suites": {"stage3": "afterok"},
             "tests": {"suites": "afterok"}, "gpu-tests": {"suites": "afterok"},
@@ -26,7 +26,7 @@ class Submit(TestCase):
         self.assertEqual(plan["stages"][2]["cmake"]["LIBOMPTARGET_FORCE_NVIDIA_TESTS"], "ON")
         for name, job in jobs.items():
             place = {"--partition=a100", "--gres=gpu:1"} if name in ("gpu-tests", "install") else {"--partition=short"}
-            self.assertLessEqual({"--time=60", "--comment=it's $(mine)", *place}, set(job["sbatch"]))
+            self.assertLessEqual({"--time=60", "--comment=it's $(mine)", "-C", "rome", "--qos=long", *place}, set(job["sbatch"]))
 
     def test_a_job_takes_a_whole_node_or_what_the_recipe_says(self):
         self.assertLessEqual({"--exclusive", "--mem=0M"}, set(jobs_for()[1]["stage1"]["sbatch"]))
@@ -34,7 +34,9 @@ class Submit(TestCase):
                              set(jobs_for("--jobs", 32, "--memory", "90G", "--slurm-nodes", 3)[1]["stage1"]["sbatch"]))
 
     def test_what_would_fail_in_the_queue_is_refused(self):
-        for flags, cause in (("--slurm-time 60", "a bare number is seconds"), ("--cpu native", "whichever node"),
+        for flags, cause in (("--slurm-time 240", "minutes to Slurm"), ("--slurm-time 60s", "2m or more"),
+                             ("--distcc node[01-04]", "a range of hosts"), ("--slurm-args --qos=long", "--slurm-args=ARGUMENT"),
+                             ("--cpu native", "whichever node"),
                              ("--cuda 8.0 --amdgpu gfx90a --slurm-gpu-partition gpu", "two makers")):
             self.assertIn(cause, llboot("submit", "--script", *flags.split(), code=2).stderr)
 
