@@ -119,8 +119,8 @@ class RealLibraries(TestCase):
                      "--host-cc", compiler, "--batch", "all", "--pch", "off", "--target", ",".join(batches)]
             llboot(*flags)
             local = objects_in(work)
-            for path in local:
-                path.unlink()
+            self.assertEqual(len(local), len(batches))
+            shutil.rmtree(work)
             workers = [Worker(self, work) for _ in range(2)]
             argv = [LLBOOT, *flags, "--jobs", "1", "--distcc", ",".join(worker.address for worker in workers)]
             with subprocess.Popen(argv, stderr=subprocess.DEVNULL) as build:
@@ -128,7 +128,7 @@ class RealLibraries(TestCase):
                 workers[0].kill()
             self.assertEqual(build.returncode, 0)
             self.assertIn(f"the worker {workers[0].address} failed", (work / "logs/build.log").read_text())
-            self.assertEqual([path for path, content in objects_in(work).items() if content != local[path]], [])
+            self.assertEqual([path for path, content in local.items() if path.read_bytes() != content], [])
             (stage,) = llboot_json("report", work)["stages"]
             print(f"{compiler}: {len(local)} objects of {stage['files']} files are equal; workers did {stage['on_workers']} of "
                   f"{stage['compiles']} compiles", flush=True)
