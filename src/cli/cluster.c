@@ -3,6 +3,7 @@
 
 #include "base/units.h"
 #include "cli/load.h"
+#include "cluster/crew.h"
 #include "cluster/job.h"
 #include "cluster/jobs.h"
 #include "cluster/slurm.h"
@@ -10,11 +11,7 @@
 #include "doctor/doctor.h"
 #include "os/path.h"
 #include "os/store.h"
-#include "report/plan.h"
-#include "report/table.h"
 #include "run/lock.h"
-#include "run/runner.h"
-#include "run/workdir.h"
 
 #include <stdlib.h>
 
@@ -27,9 +24,7 @@ static enum exit_code freeze(json_object *plan, struct diag *diag)
     enum exit_code code = load_claim(work, diag);
     if (code != EXIT_OK)
         return code;
-    if (!workdir_equip(plan, diag))
-        return EXIT_JOB_FAILED;
-    code = run_plan(plan, &(struct run_request){.until = "patch", .plain = true}, diag);
+    code = crew_run_plan(plan, &(struct run_request){.until = "patch", .plain = true}, diag);
     if (code == EXIT_OK && !store_write(path_join(work, SUBMITTED_FILE), plan, diag))
         code = EXIT_JOB_FAILED;
     lock_release();
@@ -85,7 +80,7 @@ enum exit_code command_job(const struct arguments *arguments, struct diag *diag)
                *work = recipe_text(&arguments->flags, OPT_WORK);
     if (!text_equal(name, FREEZE_JOB) || !path)
         return job_main(work ? work : path_absolute(".", NULL), name, diag);
-    json_object *plan = store_read(text_equal(path, "-") ? "/dev/stdin" : path, "plan", diag);
+    json_object *plan = load_plan_file(path, diag);
     return plan ? freeze(plan, diag) : EXIT_BAD_INPUT;
 }
 

@@ -3,6 +3,7 @@
 #include "cluster/slurm.h"
 #include "easyconfig/easyconfig.h"
 #include "os/path.h"
+#include "os/store.h"
 #include "plan/plan.h"
 #include "run/workdir.h"
 
@@ -72,6 +73,11 @@ json_object *load_stored_plan(const struct arguments *arguments, struct diag *di
 {
     const char *work = load_work(arguments, diag);
     return work ? workdir_plan(work, diag) : NULL;
+}
+
+json_object *load_plan_file(const char *path, struct diag *diag)
+{
+    return store_read(text_equal(path, "-") ? "/dev/stdin" : path, "plan", diag);
 }
 
 enum exit_code load_claim(const char *work, struct diag *diag)

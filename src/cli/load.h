@@ -22,6 +22,9 @@ json_object *load_stored_plan(const struct arguments *arguments, struct diag *di
 const char *load_format(const struct arguments *arguments, struct strings formats,
                         struct diag *diag);
 
+/* What a script hands over with --plan; - is standard input. */
+json_object *load_plan_file(const char *path, struct diag *diag);
+
 /* Claims a work directory, unless its jobs are in Slurm's queue. */
 enum exit_code load_claim(const char *work, struct diag *diag);
 

@@ -5,7 +5,6 @@
 #include "compare/compare.h"
 #include "install/install.h"
 #include "lit/steps.h"
-#include "os/store.h"
 #include "pch/survey.h"
 #include "plan/plan.h"
 #include "run/progress.h"
@@ -32,7 +31,7 @@ static const struct {
 
 static enum exit_code set_up(const char *path, struct diag *diag)
 {
-    json_object *plan = store_read(text_equal(path, "-") ? "/dev/stdin" : path, "plan", diag);
+    json_object *plan = load_plan_file(path, diag);
     if (!plan)
         return EXIT_BAD_INPUT;
     enum exit_code code = load_claim(json_text(plan, "work"), diag);

@@ -14,7 +14,6 @@
 #include "results/read.h"
 #include "results/write.h"
 #include "run/supervise.h"
-#include "run/workdir.h"
 
 #include <unistd.h>
 

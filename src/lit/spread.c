@@ -50,14 +50,12 @@ bool spread_prepare(struct lit *lit, struct diag *diag)
                                   STRINGS("PYTHONDONTWRITEBYTECODE=1", "LIT_OPTS=--help")};
     if (!spread_forget(lit, diag) || !lit_build(lit, diag) || !find_command(lit, &command, diag))
         return false;
-    bool shared = strstr(process_capture(&command).output, SHARING_FLAG);
-    if (shared)
+    if (strstr(process_capture(&command).output, SHARING_FLAG))
         strings_add(&command.argv, SHARING_FLAG);
     json_object *stored = store_new("spread");
     json_put_int(stored, "total", (long long)lit->total);
     json_put_text(stored, "folder", command.folder);
     json_put_strings(stored, "argv", command.argv);
-    json_put_bool(stored, "shared", shared);
     return store_write(stored_path(lit), stored, diag);
 }
 
@@ -100,9 +98,9 @@ bool spread_run(struct lit *lit, struct hand *hand, struct diag *diag)
     json_object *stored = store_peek(stored_path(lit), "spread");
     if (!stored)
         return true;
-    bool shared = json_flag(stored, "shared") && hand->jobs > 1;
     size_t first = hand->dealt;
     lit->command = (struct command){json_strings(stored, "argv"), json_text(stored, "folder")};
+    bool shared = strings_have(lit->command.argv, SHARING_FLAG) && hand->jobs > 1;
     lit->log_prefix = text_format("job-%zu-", hand->job);
     lit->total = (size_t)json_int(stored, "total");
     struct slices slices = slices_of(lit, NULL);

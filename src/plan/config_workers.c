@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_JOBS = 4096 };
-
 static long number_after(const char *word, char mark, long otherwise)
 {
     return strchr(word, mark) ? strtol(strchr(word, mark) + 1, NULL, 10) : otherwise;
@@ -19,7 +17,7 @@ static const char *read_worker(const char *word, long usual_jobs)
                                "@(?(:+([0-9]))?(/+([0-9]))|/+([0-9]):+([0-9]))";
     long port = number_after(word, ':', WORKER_PORT), jobs = number_after(word, '/', usual_jobs);
     if (fnmatch(form, word, FNM_EXTMATCH) != 0 || port < 1 || port > LAST_PORT || jobs < 1 ||
-        jobs > MOST_JOBS)
+        jobs > MAX_JOBS)
         return NULL;
     return text_format("%.*s:%ld/%ld", (int)strcspn(word, ":/"), word, port, jobs);
 }

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+enum { MAX_JOBS = 4096 };
+
 enum option_id {
     OPT_PRESET,
     OPT_LLVM,

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_JOBS = 4096 };
-
 bool value_is_url(const char *text)
 {
     return fnmatch("[a-z]*://*", text, 0) == 0;

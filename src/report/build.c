@@ -14,20 +14,15 @@
 
 #include <sys/param.h>
 
-static bool is_done(json_object *steps, const char *id)
+bool build_step_is_done(json_object *status, const char *id)
 {
-    JSON_EACH (step, steps)
+    JSON_EACH (step, json_get(status, "steps"))
         if (text_equal(json_text(step, "id"), id))
             return text_equal(json_text(step, "state"), "done");
     return false;
 }
 
-bool build_step_is_done(json_object *status, const char *id)
-{
-    return is_done(json_get(status, "steps"), id);
-}
-
-static const char *state_of(json_object *step, const struct journal *journal, json_object *earlier,
+static const char *state_of(json_object *step, const struct journal *journal, json_object *status,
                             bool held)
 {
     const char *state = journal_history(journal, json_text(step, "id")).state;
@@ -39,7 +34,7 @@ static const char *state_of(json_object *step, const struct journal *journal, js
         return state;
     struct strings needs = json_strings(step, "needs");
     LIST_EACH (need, needs)
-        if (!is_done(earlier, *need) &&
+        if (!build_step_is_done(status, *need) &&
             !text_equal(journal_history(journal, *need).state, "failed"))
             return "outdated";
     return step_reason_to_run(step, step_inputs(step), journal) ? "outdated" : "done";
@@ -61,7 +56,7 @@ json_object *build_status(json_object *plan, struct diag *diag)
     json_object *steps = json_put_array(status, "steps");
     JSON_EACH (step, json_get(plan, "steps")) {
         const char *id = json_text(step, "id"),
-                   *state = state_of(step, &journal, steps, holder != NULL);
+                   *state = state_of(step, &journal, status, holder != NULL);
         struct step_history history = journal_history(&journal, id);
         json_object *entry = json_append_object(steps);
         json_put_text(entry, "id", id);

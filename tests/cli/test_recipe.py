@@ -126,7 +126,7 @@ class Refusals(TestCase):
             ("--source /no/such.tar.xz", "does not exist"),
             ("--source /usr", "is not LLVM's source"),
             ("--work /a --prefix /a/b", "lies inside the work directory"),
-            ("--work /a;b", "would misread"),
+            ("--work /a;b", "CMake, clang or the linker would misread"),
             ("--work /100%", "has a '%' in it"),
             ("--distcc one,auto", "'auto' is not a worker"),
             ("--distcc one:70000", "'one:70000' is not a worker"),
