@@ -4,6 +4,9 @@
 #   monorepo     the stage builds LLVM; otherwise only runtimes, for an installed clang
 #   final        the stage that ships; the others are thrown away
 #   first        built by the host's compiler
+#   instrumented the stage that is trained for pgo; like-final is that one or the final one
+#   profile-runtime: the stage that builds the instrumented one
+#   optimize-pgo, optimize-thinlto, optimize-bolt
 #   batch        many files to a compile
 #   precompile   with precompiled headers
 #   device       there is a GPU to build a device runtime for; nvidia and amd say whose
@@ -86,7 +89,7 @@
 
 # Full LLVM: every stage builds these runtimes, and the next is built on them.
 
-- when: full_llvm
+- when: full_llvm no-instrumented
   set:
     LIBUNWIND_USE_COMPILER_RT: ON
     LIBCXXABI_USE_COMPILER_RT: ON
@@ -111,21 +114,11 @@
     COMPILER_RT_USE_LLVM_UNWINDER: ON
     SANITIZER_CXX_ABI: libc++
 
-- when: full_llvm no-final
+- when: full_llvm no-like-final
   set:
-    COMPILER_RT_BUILD_SANITIZERS: OFF
-    COMPILER_RT_BUILD_XRAY: OFF
-    COMPILER_RT_BUILD_LIBFUZZER: OFF
-    COMPILER_RT_BUILD_PROFILE: OFF
-    COMPILER_RT_BUILD_MEMPROF: OFF
-    COMPILER_RT_BUILD_ORC: OFF
     LIBUNWIND_ENABLE_STATIC: OFF
     LIBCXXABI_ENABLE_STATIC: OFF
     LIBCXX_ENABLE_STATIC: OFF
-
-- when: full_llvm no-final llvm>=19
-  set:
-    COMPILER_RT_BUILD_CTX_PROFILE: OFF
 
 - when: libcxx
   set:
@@ -133,10 +126,13 @@
 
 # Stages that are thrown away.
 
-- when: no-final
+- when: no-like-final
   set:
     CMAKE_C_FLAGS_RELEASE: -O2 -DNDEBUG
     CMAKE_CXX_FLAGS_RELEASE: -O2 -DNDEBUG
+
+- when: no-final
+  set:
     LLVM_INCLUDE_TESTS: OFF
     LLVM_INCLUDE_EXAMPLES: OFF # the last stage needs them: flang's tests load one
     LLVM_ENABLE_PIC: OFF
@@ -159,20 +155,66 @@
   set:
     LLVM_NATIVE_TOOL_DIR: ${previous}/bin
 
-# The stage that ships.
+- when: no-final compiler-rt
+  set:
+    COMPILER_RT_BUILD_SANITIZERS: OFF
+    COMPILER_RT_BUILD_XRAY: OFF
+    COMPILER_RT_BUILD_LIBFUZZER: OFF
+    COMPILER_RT_BUILD_PROFILE: OFF
+    COMPILER_RT_BUILD_MEMPROF: OFF
+    COMPILER_RT_BUILD_ORC: OFF
+
+- when: no-final compiler-rt llvm>=19
+  set:
+    COMPILER_RT_BUILD_CTX_PROFILE: OFF
+
+# A faster compiler.
+
+- when: profile-runtime
+  set:
+    COMPILER_RT_BUILD_PROFILE: ON
+
+- when: instrumented
+  set:
+    LLVM_BUILD_INSTRUMENTED: IR
+
+- when: optimize-pgo no-first
+  set:
+    LLBOOT_PGO: ON
+
+- when: optimize-pgo no-first no-instrumented
+  set:
+    LLVM_PROFDATA_FILE: ${profile}
+
+- when: optimize-thinlto final
+  set:
+    LLVM_ENABLE_LTO: Thin
+
+- when: optimize-bolt final
+  set:
+    LLBOOT_BOLT: ON
+
+# The stage that ships. What shapes its code shapes the instrumented one too, or the profile would
+# not fit.
+
+- when: like-final
+  set:
+    CMAKE_BUILD_TYPE: ${build_type}
+
+- when: like-final monorepo
+  set:
+    LLVM_ENABLE_ASSERTIONS: ${assertions}
+    LLVM_ENABLE_RTTI: ${rtti}
+    LLVM_ENABLE_PIC: ${pic}
 
 - when: final
   set:
-    CMAKE_BUILD_TYPE: ${build_type}
     CMAKE_INSTALL_PREFIX: ${prefix}
     LLVM_INCLUDE_TESTS: ON
     LLVM_LIT_ARGS: -v
 
 - when: final monorepo
   set:
-    LLVM_ENABLE_ASSERTIONS: ${assertions}
-    LLVM_ENABLE_RTTI: ${rtti}
-    LLVM_ENABLE_PIC: ${pic}
     LLVM_BUILD_LLVM_DYLIB: ${shared}
     LLVM_LINK_LLVM_DYLIB: ${shared}
     LLVM_ENABLE_LIBXML2: ${force_libxml2}
@@ -185,7 +227,7 @@
   set:
     LLVM_EXPERIMENTAL_TARGETS_TO_BUILD: ${experimental_targets}
 
-- when: final cpu
+- when: like-final cpu
   set:
     CMAKE_C_FLAGS: ${cpu_flag}
     CMAKE_CXX_FLAGS: ${cpu_flag}

@@ -1,5 +1,5 @@
 # Settings that contradict each other. `when` has the switches that are on, the components,
-# KEY=VALUE, and chose-KEY for what the user set; no-WORD is the opposite.
+# optimize and optimize-WAY, training, KEY=VALUE, and chose-KEY for what the user set; no-WORD is the opposite.
 - {keys: preset stages, when: preset=runtimes no-stages=1, why: it builds no compiler to go on with}
 - {keys: preset full_llvm, when: preset=runtimes full_llvm, why: it builds no compiler}
 - {keys: preset llvm, when: preset=runtimes device llvm>=22, why: these versions build the GPUs' runtimes only together with clang}
@@ -9,6 +9,12 @@
 - {keys: full_llvm stages, when: full_llvm stages=1 no-preset=runtimes, why: the first stage is built on GCC's runtimes}
 - {keys: full_llvm openmp_aliases, when: full_llvm openmp_aliases, why: a full LLVM has nothing named libgomp}
 - {keys: compare stages, when: chose-compare no-compare=none no-stages=3, why: only stages 2 and 3 can be compared}
+- {keys: optimize stages, when: optimize stages=1, why: it needs a stage before the one that ships}
+- {keys: optimize build_type, when: optimize build_type=Debug, why: that build is not optimized}
+- {keys: optimize batch, when: optimize-thinlto batch=all, why: the parts of a batch cannot be joined as bitcode}
+- {keys: optimize shared, when: optimize-bolt shared, why: "BOLT rewrites the clang program, and a shared build keeps its code in libraries"}
+- {keys: profile optimize, when: chose-profile no-optimize-pgo, why: only pgo uses a profile}
+- {keys: train optimize, when: chose-train no-training, why: "only bolt is trained, and pgo when it is given no profile"}
 - {keys: install_anyway install, when: install_anyway no-install, why: nothing is installed}
 - {keys: shared pic, when: shared no-pic, why: a shared library needs position-independent code}
 - {keys: runtimes pic, when: offload no-pic, why: offload links LLVM into a shared library}

@@ -18,13 +18,52 @@ foreach(language C CXX)
   endif()
 endforeach()
 
-# Ninja notices neither a changed compiler nor a changed .cfg, only a changed command line.
+# LLVM would build without a profile that is missing, and say nothing.
+if(LLVM_PROFDATA_FILE)
+  file(SHA256 "${LLVM_PROFDATA_FILE}" llboot_sum)
+  string(APPEND llboot_identity "${llboot_sum}")
+endif()
+
+# Ninja notices no changed compiler, .cfg or profile, only a changed command line.
 # The launcher removes these markers again.
 string(SHA256 llboot_identity "${llboot_identity}")
 string(SUBSTRING "${llboot_identity}" 0 16 llboot_identity)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-DLLBOOT_COMPILER=${llboot_identity}>")
 if(LLBOOT_PCH)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-DLLBOOT_PCH>")
+endif()
+
+# A profile names a static function with its file. Without the folders, it serves any source tree.
+if(LLBOOT_PGO)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-mllvm -static-func-full-module-prefix=false>")
+endif()
+
+if(LLBOOT_BOLT)
+  cmake_language(DEFER CALL target_link_options clang PRIVATE LINKER:--emit-relocs)
+endif()
+
+# Since this library has C files too, LLVM gives each C++ file the flags that are the library's
+# elsewhere, and CMake batches no file that has flags of its own.
+function(llboot_batch_support_library)
+  if(NOT TARGET LLVMSupport)
+    return()
+  endif()
+  get_target_property(folder LLVMSupport SOURCE_DIR)
+  get_target_property(sources LLVMSupport SOURCES)
+  list(FILTER sources INCLUDE REGEX "^[^/]*\\.cpp$")
+  list(TRANSFORM sources PREPEND "${folder}/")
+  list(GET sources 0 first)
+  get_property(shared SOURCE "${first}" DIRECTORY "${folder}" PROPERTY COMPILE_FLAGS)
+  foreach(source IN LISTS sources)
+    get_property(own SOURCE "${source}" DIRECTORY "${folder}" PROPERTY COMPILE_FLAGS)
+    if(own STREQUAL shared)
+      set_property(SOURCE "${source}" DIRECTORY "${folder}" PROPERTY COMPILE_FLAGS)
+    endif()
+  endforeach()
+  target_compile_options(LLVMSupport PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:${shared}>")
+endfunction()
+if(CMAKE_UNITY_BUILD)
+  cmake_language(DEFER CALL llboot_batch_support_library)
 endif()
 
 # Before 20, clang and lit link the GPUs' archive even when they offload only to the host, and

@@ -32,6 +32,7 @@ libraries:
 disk:
   source: 2G
   throwaway: 3G
+  instrumented: 6G
   llvm: 6G 2G
   bolt: 1G 512M
   clang: 8G 2G

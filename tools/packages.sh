@@ -12,7 +12,7 @@ packages_for() {
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
     apt:runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;
     apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml \
-        ccache ;;
+        ccache bolt-19 libbolt-19-dev libclang-rt-19-dev ;;
     apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 procps ;;
     apt:lint) echo clang-format clang-tidy shellcheck libomp-dev libclang-rt-dev llvm-19-dev ;;
     apt:static) echo g++ nettle-dev libacl1-dev liblzma-dev libzstd-dev liblz4-dev libbz2-dev ;;

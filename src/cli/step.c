@@ -5,6 +5,7 @@
 #include "compare/compare.h"
 #include "install/install.h"
 #include "lit/steps.h"
+#include "optimize/steps.h"
 #include "pch/survey.h"
 #include "plan/plan.h"
 #include "run/progress.h"
@@ -18,15 +19,10 @@ static const struct {
     const char *id;
     enum exit_code (*run)(json_object *plan, json_object *with, struct diag *diag);
 } steps[] = {
-    {"fetch", step_fetch},
-    {"patch", step_patch},
-    {"stage?.prepare", step_prepare},
-    {"stage?.headers", step_headers},
-    {"compare", step_compare},
-    {"test.*", step_test},
-    {"verdict", step_verdict},
-    {"install", step_install},
-    {"verify", step_verify},
+    {"fetch", step_fetch},       {"patch", step_patch},     {"*.prepare", step_prepare},
+    {"*.headers", step_headers}, {"profile", step_profile}, {"stage?.fit", step_fit},
+    {"stage?.bolt", step_bolt},  {"compare", step_compare}, {"test.*", step_test},
+    {"verdict", step_verdict},   {"install", step_install}, {"verify", step_verify},
 };
 
 static enum exit_code set_up(const char *path, struct diag *diag)

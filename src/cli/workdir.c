@@ -36,6 +36,8 @@ static void print_install(json_object *manifest, bool as_json)
                           json_text(manifest, "host_cc"), json_text(manifest, "host_version"),
                           json_count(json_get(manifest, "stages")), json_text(manifest, "batch"),
                           json_flag(manifest, "pch") ? "on" : "off"));
+    if (json_count(json_get(manifest, "optimize")))
+        TABLE_ROW(table, "optimized", strings_join(json_strings(manifest, "optimize"), ", "));
     TABLE_ROW(table, "GPU offload", gpus.count ? strings_join(gpus, ", ") : "none");
     TABLE_ROW(table, "compare",
               compare ? text_format("%lld of %lld objects identical", json_int(compare, "compared"),

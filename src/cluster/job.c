@@ -85,7 +85,7 @@ static long long finished_work(const char *work)
     long long sum = (long long)path_glob(work, "{tests/*/slices-*/*.json,compare/same/*}").count;
     JSON_EACH (record, journal.records)
         sum += text_equal(json_text(record, "state"), "done");
-    struct strings logs = path_glob(work, "stage?/{,runtimes/*-bins/}.ninja_log");
+    struct strings logs = path_glob(work, STAGE_FOLDERS "/{,runtimes/*-bins/}.ninja_log");
     LIST_EACH (log, logs)
         sum += file_size(*log);
     return sum;

@@ -1,19 +1,16 @@
 #include "compare/compare.h"
 
 #include "base/digest.h"
-#include "base/map.h"
-#include "base/units.h"
+#include "compare/objects.h"
 #include "compare/replay.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/store.h"
 #include "pch/pch.h"
+#include "run/fan_out.h"
 #include "run/progress.h"
 
-#include <signal.h>
-#include <string.h>
 #include <sys/param.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 enum { SAMPLE_OBJECTS = 64, PLAIN_FILES = 3, NAMES_SHOWN = 20 };
@@ -25,45 +22,6 @@ struct comparison {
     struct strings different;
 };
 
-/* From Ninja, and not from the disk, which may hold objects of projects since dropped. */
-static struct strings shipped_objects(const char *ninja)
-{
-    struct strings objects = {0};
-    char *cursor = process_ask(STRINGS(ninja, "-t", "commands", "all"));
-    for (const char *line; (line = text_next_line(&cursor));) {
-        struct strings argv = strstr(line, LAUNCHER_NAME) && strstr(line, " -c ")
-                                  ? shell_split(line)
-                                  : (struct strings){0};
-        struct invocation invocation = argv.count ? invocation_parse(argv) : (struct invocation){0};
-        if (invocation.source)
-            strings_add(&objects, invocation.object);
-    }
-    strings_sort(&objects);
-    return objects;
-}
-
-struct strings compare_sample(struct strings objects, size_t count)
-{
-    /* Each key sorts by a digest first, and ends in the object's name. */
-    struct strings shuffled = {0}, ranked = {0}, sample = {0};
-    LIST_EACH (object, objects)
-        strings_add(&shuffled, text_format("%s %s", digest_short(*object), *object));
-    strings_sort(&shuffled);
-    struct map taken = {0};
-    LIST_EACH (key, shuffled) {
-        const char *object = strchr(*key, ' ') + 1, *end = strstr(object, ".dir/");
-        const char *library = end ? text_slice(object, (size_t)(end - object)) : "";
-        size_t *rank = map_get(taken, library);
-        if (!rank)
-            map_put(&taken, library, rank = NEW(size_t));
-        strings_add(&ranked, text_format("%08zu%s %s", (*rank)++, digest_short(library), object));
-    }
-    strings_sort(&ranked);
-    for (size_t i = 0; i < MIN(count, ranked.count); i++)
-        strings_add(&sample, strchr(ranked.items[i], ' ') + 1);
-    return sample;
-}
-
 /* It says that this compiler made this object, so a comparison that is killed goes on. */
 static const char *receipt_for(const struct comparison *comparison, const char *object)
 {
@@ -73,19 +31,15 @@ static const char *receipt_for(const struct comparison *comparison, const char *
     return text_format("%s/same/%s", comparison->replay.scratch, digest_short(facts));
 }
 
-static json_object *record_of(const char *object, struct diag *diag)
+static bool compare_object(const void *context, size_t index, struct diag *diag)
 {
-    return store_read(text_format("%s" RECORD_SUFFIX, object), "compile", diag);
-}
-
-static bool compare_object(const struct comparison *comparison, const char *object,
-                           struct diag *diag)
-{
+    const struct comparison *comparison = context;
+    const char *object = comparison->objects.items[index];
     const char *receipt = receipt_for(comparison, object),
                *output = path_join(comparison->replay.scratch, object);
     if (path_exists(receipt))
         return true;
-    json_object *record = record_of(object, diag);
+    json_object *record = object_record(object, diag);
     if (!record || !folder_make(path_parent(output), diag) ||
         !replay_object(&comparison->replay, record, output, diag))
         return false;
@@ -93,35 +47,10 @@ static bool compare_object(const struct comparison *comparison, const char *obje
            (file_write(receipt, "", diag) && tree_remove(output, diag));
 }
 
-static _Noreturn void work_through(const struct comparison *comparison, size_t first, size_t stride)
-{
-    struct diag diag = {0};
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    for (size_t i = first; i < comparison->objects.count &&
-                           compare_object(comparison, comparison->objects.items[i], &diag);
-         i += stride)
-        if (first == 0)
-            progress_count(i + 1, comparison->objects.count);
-    progress_show_messages(&diag);
-    fflush(stdout);
-    _exit(diag.failed ? EXIT_JOB_FAILED : EXIT_OK);
-}
-
 static bool compare_objects(struct comparison *comparison)
 {
-    size_t workers =
-        MIN((size_t)MAX(1, comparison->replay.settings.budget.jobs), comparison->objects.count);
-    LIST_OF(pid_t) children = {0};
-    fflush(NULL);
-    for (size_t i = 0; i < workers; i++) {
-        pid_t child = fork();
-        if (child == 0)
-            work_through(comparison, i, workers);
-        *LIST_ADD(children) = child;
-    }
-    bool ok = true;
-    LIST_EACH (child, children)
-        ok &= process_wait(*child, 0).status == 0;
+    bool ok = fan_out(comparison->objects.count, comparison->replay.settings.budget.jobs,
+                      compare_object, comparison);
     LIST_EACH (object, comparison->objects)
         if (!path_exists(receipt_for(comparison, *object)))
             strings_add(&comparison->different, *object);
@@ -135,7 +64,7 @@ static bool compare_plainly(struct comparison *comparison, struct diag *diag)
     const char *second = path_join(replay->scratch, "by-stage2"),
                *third = path_join(replay->scratch, "by-stage3");
     for (size_t i = 0; i < MIN(PLAIN_FILES, comparison->objects.count); i++) {
-        json_object *record = record_of(comparison->objects.items[i], diag);
+        json_object *record = object_record(comparison->objects.items[i], diag);
         if (!record || !replay_plainly(replay, record, replay->previous, second, diag) ||
             !replay_plainly(replay, record, replay->stage, third, diag))
             return false;
@@ -201,8 +130,8 @@ enum exit_code step_compare(json_object *plan, json_object *with, struct diag *d
         diag_error(diag, NULL, "the clang of stage 2 or 3 is missing, or does not start");
         return EXIT_JOB_FAILED;
     }
-    struct strings objects = shipped_objects(json_text(with, "ninja"));
-    comparison.objects = compare_sample(
+    struct strings objects = objects_of_target(json_text(with, "ninja"), "all");
+    comparison.objects = objects_sample(
         objects, text_equal(json_text(with, "scope"), "all") ? objects.count : SAMPLE_OBJECTS);
     bool ok = tree_remove(path, diag) && tree_remove(headers, diag) && folder_make(headers, diag) &&
               compare_objects(&comparison) && compare_plainly(&comparison, diag);

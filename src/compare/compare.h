@@ -10,7 +10,4 @@
 /* `with` has folder, previous, ninja and scope. */
 enum exit_code step_compare(json_object *plan, json_object *with, struct diag *diag);
 
-/* `count` of `objects`, the same every time, taking from every library before any twice. */
-struct strings compare_sample(struct strings objects, size_t count);
-
 #endif

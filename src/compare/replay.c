@@ -15,7 +15,7 @@ static bool run(struct job *job, struct strings argv, struct diag *diag)
            diag_error(diag, NULL, "%s failed:\n%s", argv.items[0], explain_excerpt(outcome.output));
 }
 
-static struct job job_for(const struct replay *replay, json_object *record, const char *stage)
+struct job replay_job(const struct replay *replay, json_object *record, const char *stage)
 {
     struct job job = {.settings = replay->settings,
                       .invocation = invocation_parse(json_strings(record, "argv")),
@@ -48,7 +48,7 @@ static bool replay_part(const struct replay *replay, struct job *job, json_objec
 bool replay_object(const struct replay *replay, json_object *record, const char *output,
                    struct diag *diag)
 {
-    struct job job = job_for(replay, record, replay->stage);
+    struct job job = replay_job(replay, record, replay->stage);
     json_object *parts = json_get(record, "parts");
     if (json_count(parts) == 1)
         return replay_part(replay, &job, json_at(parts, 0), output, diag);
@@ -69,7 +69,7 @@ bool replay_object(const struct replay *replay, json_object *record, const char 
 bool replay_plainly(const struct replay *replay, json_object *record, const char *stage,
                     const char *output, struct diag *diag)
 {
-    struct job job = job_for(replay, record, stage);
+    struct job job = replay_job(replay, record, stage);
     struct strings members = json_strings(json_at(json_get(record, "parts"), 0), "members");
     strings_add(&job.invocation.flags, "-fno-lto");
     return run(&job, invocation_command(&job.invocation, members.items[0], output, NULL), diag);

@@ -1,4 +1,4 @@
-/* Compiling one of stage 3's objects again, with stage 3's own clang. */
+/* Compiling one of a stage's objects again, with another clang. */
 #ifndef LLBOOT_COMPARE_REPLAY_H
 #define LLBOOT_COMPARE_REPLAY_H
 
@@ -10,6 +10,9 @@ struct replay {
     const char *scratch;
     struct strings equalisers; /* flags that take away what only differs by the compiler's place */
 };
+
+/* The job that the record describes, with the clang of `stage`. */
+struct job replay_job(const struct replay *replay, json_object *record, const char *stage);
 
 /* Each makes `output`, or returns false with the reason in `diag`. */
 

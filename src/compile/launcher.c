@@ -5,7 +5,10 @@
 #include "compile/cache.h"
 #include "os/store.h"
 
+#include <sys/param.h>
+
 #define LINK_MEMORY (2 * GIB)
+#define THINLTO_THREAD_MEMORY (GIB * 3 / 4)
 
 static int finish(struct outcome outcome)
 {
@@ -15,9 +18,20 @@ static int finish(struct outcome outcome)
 
 static int link_program(struct job *job, struct strings argv)
 {
-    struct outcome outcome = job_run(job, argv, LINK_MEMORY);
-    if (failure_of(&outcome) == FAILURE_MEMORY)
-        outcome = job_run(job, argv, job->settings.budget.memory);
+    const struct budget *budget = &job->settings.budget;
+    /* Such a link is a compile of everything, for which lld would take every core that it sees. */
+    bool thin = strings_have(argv, "-flto=thin") && strings_have(argv, "-fuse-ld=lld");
+    long long threads =
+        thin ? MAX(1, MIN(budget->jobs, (budget->memory - LINK_MEMORY) / THINLTO_THREAD_MEMORY))
+             : 0;
+    if (thin)
+        strings_add(&argv, text_format("-Wl,--thinlto-jobs=%lld", threads));
+    struct outcome outcome = job_run(job, argv, LINK_MEMORY + threads * THINLTO_THREAD_MEMORY);
+    if (failure_of(&outcome) == FAILURE_MEMORY) {
+        if (thin)
+            argv.items[argv.count - 1] = "-Wl,--thinlto-jobs=1";
+        outcome = job_run(job, argv, budget->memory);
+    }
     return finish(outcome);
 }
 

@@ -37,6 +37,8 @@ static long long work_estimate(const struct config *config)
     long long bytes = path_exists(config->tree) ? 0 : estimate("source", 0);
     for (int number = 1; number < config->stages; number++)
         bytes += path_exists(stage_folder(config, number)) ? 0 : estimate("throwaway", 0);
+    if (config_makes_profile(config) && !path_exists(stage_plan_instrumented(config).folder))
+        bytes += estimate("instrumented", 0);
     if (!path_exists(stage_folder(config, config->stages)))
         LIST_EACH (component, config->components)
             bytes += estimate(*component, 0) * debug_factor(config);

@@ -88,8 +88,8 @@ static bool write_recipe(const char *root, json_object *manifest, json_object *p
 
 bool manifest_write(const char *root, json_object *plan, json_object *with, struct diag *diag)
 {
-    static const char *const from_plan[] = {"llvm_version", "preset",     "triple",   "targets",
-                                            "gpus",         "components", "switches", "stages"};
+    static const char *const from_plan[] = {"llvm_version", "preset",   "triple", "targets", "gpus",
+                                            "components",   "switches", "stages", "optimize"};
     static const char *const from_step[] = {
         "batch",      "pch",       "host_cc",   "host_version",
         "clang_root", "cuda_path", "rocm_path", "device_architectures",

@@ -7,6 +7,7 @@
 #include "os/store.h"
 #include "pch/choose.h"
 #include "pch/pch.h"
+#include "plan/stage.h"
 
 /* Bytes of code to assume for headers that cannot be measured. */
 enum { LIBRARY_HEADER_COST = 30000, GENERATED_COST = 60000 };
@@ -116,7 +117,7 @@ enum exit_code step_headers(json_object *plan, json_object *with, struct diag *d
     }
 
     struct strings stale =
-        path_glob(json_text(plan, "work"), "stage?/" PCH_FOLDER "/*.{pch,failed}");
+        path_glob(json_text(plan, "work"), STAGE_FOLDERS "/" PCH_FOLDER "/*.{pch,failed}");
     strings_add_all(&stale, path_glob(folder, PCH_FOLDER "/*.json"));
     bool ok = true;
     LIST_EACH (path, stale)

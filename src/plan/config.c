@@ -15,6 +15,8 @@ struct facts config_facts(const struct config *config)
     struct facts facts = {config->llvm, STRINGS(config->host->machine)};
     strings_add_all(&facts.words, config->components);
     strings_add_all(&facts.words, config->switches);
+    LIST_EACH (way, config->optimize)
+        strings_add(&facts.words, text_format("optimize-%s", *way));
     return facts;
 }
 
@@ -130,6 +132,7 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
     resolve_workers(config, diag);
     resolve_source(config, diag);
     resolve_switches(config, diag);
+    resolve_optimize(config, diag);
     resolve_components(config, diag);
     resolve_targets(config, diag);
     check_conflicts(config, diag);

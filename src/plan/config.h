@@ -38,6 +38,9 @@ struct config {
     const char *cpu_flag; /* NULL for a generic CPU */
     const char *loader;   /* its path, below the sysroot if there is one */
 
+    struct strings optimize; /* of pgo, thinlto and bolt, in that order */
+    const char *train;       /* the user's program; may be NULL */
+
     struct strings switches;         /* the keys that are on */
     struct strings library_prefixes; /* of the libraries that do not come from the system */
     struct strings run_paths;        /* theirs, and that of the host's C++ library */
@@ -50,10 +53,15 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
 /* What a build may use of a node. The arguments are the user's choice, or 0. */
 struct resources config_share_of(struct resources available, long jobs, long long memory);
 
-/* The version, the machine, the components and the keys that are on. */
+/* The version, the machine, the components, the keys that are on, and optimize-WAY. */
 struct facts config_facts(const struct config *config);
 bool config_has(const struct config *config, const char *component);
 bool config_is_on(const struct config *config, enum option_id id);
+bool config_optimizes(const struct config *config, const char *way);
+/* Whether an instrumented stage is built and trained. */
+bool config_makes_profile(const struct config *config);
+/* For optimize/profile.h. */
+struct strings config_profile_traits(const struct config *config);
 /* Whether there is a device runtime for that vendor's GPUs. */
 bool config_offloads_to(const struct config *config, enum vendor vendor);
 /* As the recipe or else the environment spells it; with no place if neither has one. */
@@ -67,6 +75,7 @@ void resolve_source(struct config *config, struct diag *diag);
 void resolve_components(struct config *config, struct diag *diag);
 void resolve_targets(struct config *config, struct diag *diag);
 void resolve_switches(struct config *config, struct diag *diag);
+void resolve_optimize(struct config *config, struct diag *diag);
 void resolve_workers(struct config *config, struct diag *diag);
 void check_conflicts(const struct config *config, struct diag *diag);
 

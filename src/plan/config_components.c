@@ -136,8 +136,11 @@ void resolve_components(struct config *config, struct diag *diag)
     want_listed(config, OPT_PROJECTS, &wanted, diag);
     want_listed(config, OPT_RUNTIMES, &wanted, diag);
     /* The last stage of a bootstrap must be able to do what the one before it did. */
-    if (config->monorepo && config->stages == 3)
+    if (config->monorepo && (config->stages == 3 || config->optimize.count))
         want(config, "clang", &wanted);
+    /* Its static libraries hold bitcode, which GNU ld does not link. */
+    if (config->monorepo && config_optimizes(config, "thinlto"))
+        want(config, "lld", &wanted);
     LIST_EACH (component, table()->children)
         if (node_get(component, "in_full_llvm") && config->monorepo &&
             config_is_on(config, OPT_FULL_LLVM))

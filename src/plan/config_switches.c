@@ -68,6 +68,10 @@ static struct facts facts_with_recipe(const struct config *config)
     }
     if (config_device_architectures(config).count)
         strings_add(&facts.words, "device");
+    if (config->optimize.count)
+        strings_add(&facts.words, "optimize");
+    if (config_makes_profile(config) || config_optimizes(config, "bolt"))
+        strings_add(&facts.words, "training");
     return facts;
 }
 

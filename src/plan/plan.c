@@ -1,7 +1,6 @@
 #include "plan/plan.h"
 
 #include "base/data.h"
-#include "base/digest.h"
 #include "compile/settings.h"
 #include "gpu/support.h"
 #include "os/path.h"
@@ -92,102 +91,6 @@ static void add_source_steps(json_object *plan, const struct config *config)
     json_put_strings(patch, "outputs", STRINGS(config->tree));
 }
 
-static struct strings configure_command(const struct config *config, const struct stage *stage)
-{
-    const char *top = path_join(config->tree, config->monorepo ? "llvm" : "runtimes");
-    struct strings argv =
-        STRINGS(config->host->cmake.path, "-G", "Ninja", "-S", top, "-B", stage->folder);
-    struct strings names = json_keys(stage->cmake);
-    LIST_EACH (name, names)
-        strings_add(&argv, text_format("-D%s=%s", *name, json_text(stage->cmake, *name)));
-    return argv;
-}
-
-static void describe_stage(json_object *plan, const struct stage *stage)
-{
-    json_object *entry = json_append_object(json_get(plan, "stages"));
-    json_put_int(entry, "number", stage->number);
-    json_put_text(entry, "folder", stage->folder);
-    json_put_text(entry, "cc", stage->cc);
-    json_put_text(entry, "cxx", stage->cxx);
-    json_put_strings(entry, "projects", stage->projects);
-    json_put_strings(entry, "runtimes", stage->runtimes);
-    json_put_bool(entry, "batch", stage->batch);
-    json_put_bool(entry, "pch", stage->pch);
-    json_put(entry, "cmake", stage->cmake);
-}
-
-static json_object *add_ninja_step(json_object *plan, const struct config *config,
-                                   const struct stage *stage, const char *id, const char *before,
-                                   struct strings targets)
-{
-    struct strings argv = STRINGS(config->host->ninja.path, "-C", stage->folder);
-    strings_add_all(&argv, targets);
-    strings_add(&argv, "-j"); /* plan_tune() adds the number */
-    json_object *step = plan_add_step(plan, id, STRINGS(before), argv);
-    json_put_int(step, "tuning", 1);
-    json_put_bool(step, "dry_run", true);
-    return step;
-}
-
-/* Returns the id of the last step. */
-static const char *add_stage_steps(json_object *plan, const struct config *config,
-                                   const struct stage *stage, const char *before)
-{
-    const char *name = path_name(stage->folder);
-    const char *prepare_id = text_format("%s.prepare", name),
-               *last = text_format("%s.configure", name);
-    struct strings configure = configure_command(config, stage);
-
-    json_object *prepare =
-        plan_add_step(plan, prepare_id, (struct strings){0}, (struct strings){0});
-    json_object *with = json_get(prepare, "with");
-    json_put_text(with, "folder", stage->folder);
-    json_put_strings(with, "configure", configure);
-    json_put_text(with, "host_compiler", config->host->cxx.version);
-    json_put_text(with, "gcc_folder", config->monorepo ? config->host->gcc_folder : NULL);
-    json_put_bool(with, "flang",
-                  strings_have(stage->projects, "flang") && version_major(config->llvm) >= 19);
-    if (recipe_text(config->recipe, OPT_SYSROOT))
-        json_put_text(with, "sysroot", recipe_text(config->recipe, OPT_SYSROOT));
-    json_put_strings(prepare, "outputs", STRINGS(stage->folder));
-
-    json_object *step = plan_add_step(plan, last, STRINGS(before, prepare_id), configure);
-    json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "build.ninja")));
-    json_put_text(json_get(step, "with"), "llboot's hook",
-                  digest_short(data_text("stages/hook.cmake")));
-    if (stage->number == 1)
-        json_put_strings(step, "watch", STRINGS(stage->cc, stage->cxx));
-
-    if (stage->pch) {
-        const char *id = text_format("%s.headers", name);
-        json_put_text(json_get(plan_add_step(plan, id, STRINGS(last), (struct strings){0}), "with"),
-                      "folder", stage->folder);
-        last = id;
-    }
-
-    if (stage->final && config->ninja_targets.count)
-        add_ninja_step(plan, config, stage, text_format("%s.target", name), last,
-                       config->ninja_targets);
-
-    /* Nothing in LLVM's CMake makes the other runtimes wait for the C++ library that they use. */
-    if (stage->final && config_is_on(config, OPT_FULL_LLVM)) {
-        const char *id = text_format("%s.libcxx", name);
-        add_ninja_step(plan, config, stage, id, last, STRINGS("unwind", "cxx"));
-        last = id;
-    }
-
-    struct strings targets =
-        stage->final ? STRINGS("all") : STRINGS("clang", "lld", "llvm-ar", "llvm-ranlib");
-    if (!stage->final && stage->runtimes.count)
-        strings_add(&targets, "runtimes");
-    const char *id = text_format("%s.build", name);
-    step = add_ninja_step(plan, config, stage, id, last, targets);
-    if (strings_have(stage->projects, "clang"))
-        json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "bin/clang")));
-    return id;
-}
-
 /* With what the machine decided written out, so that another machine builds the same. */
 static json_object *describe_recipe(const struct config *config)
 {
@@ -235,6 +138,7 @@ static json_object *describe(const struct config *config)
         json_put_strings(gpus, vendors[vendor].json, config->gpus[vendor]);
     json_put_strings(plan, "components", config->components);
     json_put_strings(plan, "switches", config->switches);
+    json_put_strings(plan, "optimize", config->optimize);
     json_put(plan, "recipe", describe_recipe(config));
     json_put(plan, "fortran_offload", describe_fortran_offload(config));
     json_put_strings(plan, "tests", config->tests);
@@ -293,14 +197,9 @@ json_object *plan_make(const struct config *config, struct diag *diag)
 {
     json_object *plan = describe(config);
     add_source_steps(plan, config);
-    const char *last = "patch";
-    struct stage stage = {0};
-    for (int number = 1; number <= config->stages; number++) {
-        stage = stage_plan(config, number);
-        describe_stage(plan, &stage);
-        last = add_stage_steps(plan, config, &stage, last);
-    }
-    plan_add_checks(plan, config, &stage, last, diag);
+    struct stage last = {0};
+    const char *built = plan_add_stages(plan, config, "patch", &last);
+    plan_add_checks(plan, config, &last, built, diag);
     plan_tune(plan, (struct resources){config->jobs, config->memory}, config->workers);
     set_environment(plan, config->recipe, diag);
     check_cmake_scopes(config, diag);

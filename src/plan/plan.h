@@ -39,6 +39,9 @@ const char *plan_test_results(json_object *plan, const char *component);
 /* For the files that make a plan: adds a step, which llboot itself runs if `argv` is empty. */
 json_object *plan_add_step(json_object *plan, const char *id, struct strings needs,
                            struct strings argv);
+/* All stages, after the step `before`. Returns the id of their last step. */
+const char *plan_add_stages(json_object *plan, const struct config *config, const char *before,
+                            struct stage *last);
 /* Compare, tests, verdict, install and verify, which follow the step `built`. */
 void plan_add_checks(json_object *plan, const struct config *config, const struct stage *last,
                      const char *built, struct diag *diag);

@@ -4,6 +4,7 @@
 #include "base/template.h"
 #include "base/units.h"
 #include "gpu/support.h"
+#include "optimize/profile.h"
 #include "os/path.h"
 
 #include <string.h>
@@ -46,6 +47,12 @@ static struct facts facts_of(const struct config *config, const struct stage *st
         {"monorepo", config->monorepo},
         {"final", stage->final},
         {"first", stage->number == 1},
+        {"instrumented", stage->instrumented},
+        {"like-final", stage->final || stage->instrumented},
+        {"profile-runtime", stage->number == 1 && config_makes_profile(config)},
+        {"optimize-pgo", config_optimizes(config, "pgo")},
+        {"optimize-thinlto", config_optimizes(config, "thinlto")},
+        {"optimize-bolt", config_optimizes(config, "bolt")},
         {"batch", stage->batch},
         {"precompile", stage->pch},
         {"runtimes", stage->runtimes.count > 0},
@@ -128,6 +135,7 @@ static json_object *placeholders_of(const struct config *config, const struct st
     json_put_text(values, "tree", config->tree);
     json_put_text(values, "llvm_root", config->host->clang_root);
     json_put_text(values, "hook", path_join(config->work, HOOK_PATH));
+    json_put_text(values, "profile", path_join(config->work, PROFILE_PATH));
     json_put_text(values, "prefix", config->prefix);
     json_put_text(values, "folder", stage->folder);
     json_put_text(values, "previous", stage_folder(config, stage->number - 1));
@@ -138,48 +146,91 @@ static json_object *placeholders_of(const struct config *config, const struct st
     return values;
 }
 
-static void add_users_variables(const struct config *config, struct stage *stage)
+/* NAME=VALUE if the user's variable is for this stage, or else NULL. */
+static const char *variable_for(const struct stage *stage, const char *variable)
 {
+    if (text_starts(variable, "all."))
+        return text_after(variable, "all.");
+    if (text_starts(variable, "stage") && memchr(variable, '.', strcspn(variable, "=")))
+        return stage->instrumented ? NULL
+                                   : text_after(variable, text_format("stage%d.", stage->number));
+    /* A profile fits only the flags that it was made with. */
+    bool is_flags =
+        text_starts(variable, "CMAKE_C_FLAGS") || text_starts(variable, "CMAKE_CXX_FLAGS");
+    return stage->final || (stage->instrumented && is_flags) ? variable : NULL;
+}
+
+static void set_variables(const struct config *config, struct stage *stage)
+{
+    struct facts facts = facts_of(config, stage);
+    json_object *values = placeholders_of(config, stage);
+    stage->cmake = json_new();
+    LIST_EACH (rule, data_yaml("stages/cmake.yaml")->children)
+        if (facts_hold(&facts, node_words(rule, "when")))
+            LIST_EACH (variable, node_get(rule, "set")->children)
+                json_put_text(stage->cmake, template_fill(variable->key, values),
+                              template_fill(variable->text, values));
     struct strings variables = recipe_list(config->recipe, OPT_CMAKE);
     LIST_EACH (variable, variables) {
-        const char *rest = text_after(*variable, "all.");
-        if (!rest && text_starts(*variable, "stage") &&
-            memchr(*variable, '.', strcspn(*variable, "=")))
-            rest = text_after(*variable, text_format("stage%d.", stage->number));
-        else if (!rest && stage->final)
-            rest = *variable;
-        if (rest) /* NAME:TYPE=VALUE names the same variable as NAME=VALUE */
-            json_put_text(stage->cmake, text_slice(rest, strcspn(rest, ":=")),
-                          strchr(rest, '=') + 1);
+        const char *own = variable_for(stage, *variable);
+        if (own) /* NAME:TYPE=VALUE names the same variable as NAME=VALUE */
+            json_put_text(stage->cmake, text_slice(own, strcspn(own, ":=")), strchr(own, '=') + 1);
     }
 }
 
-struct stage stage_plan(const struct config *config, int number)
+/* A stage that is thrown away holds only what the stages after it need. */
+static void choose_throwaway_parts(const struct config *config, struct stage *stage)
+{
+    stage->projects = STRINGS("clang", "lld");
+    stage->runtimes = throwaway_runtimes(config);
+    stage->tools = STRINGS("clang", "lld", "llvm-ar", "llvm-ranlib");
+    if (stage->number == 1 && config_makes_profile(config)) {
+        strings_add_once(&stage->runtimes, "compiler-rt");
+        strings_add(&stage->tools, "llvm-profdata");
+    }
+    if (stage->number == config->stages - 1 && config_optimizes(config, "bolt")) {
+        strings_add(&stage->projects, "bolt");
+        strings_add_all(&stage->tools, STRINGS("llvm-bolt", "merge-fdata"));
+    }
+    if (stage->runtimes.count)
+        strings_add(&stage->tools, "runtimes");
+}
+
+static struct stage outline(const struct config *config, int number, bool like_final)
 {
     const char *batch = recipe_text(config->recipe, OPT_BATCH),
                *previous = stage_folder(config, number - 1);
-    bool final = number == config->stages, first = number == 1;
-    struct stage stage = {
+    bool first = number == 1;
+    return (struct stage){
         .number = number,
-        .final = final,
         .batch = config->monorepo &&
-                 (text_equal(batch, "all") || (text_equal(batch, "early") && !final)),
+                 (text_equal(batch, "all") || (text_equal(batch, "early") && !like_final)),
         .pch = config->monorepo && recipe_switch(config->recipe, OPT_PCH) &&
                (!first || config->host->is_clang),
         .folder = stage_folder(config, number),
         .cc = first ? config->host->cc.path : path_join(previous, "bin/clang"),
         .cxx = first ? config->host->cxx.path : path_join(previous, "bin/clang++"),
-        .projects = final ? config->projects : STRINGS("clang", "lld"),
-        .runtimes = final ? config->runtimes : throwaway_runtimes(config),
-        .cmake = json_new(),
     };
-    struct facts facts = facts_of(config, &stage);
-    json_object *values = placeholders_of(config, &stage);
-    LIST_EACH (rule, data_yaml("stages/cmake.yaml")->children)
-        if (facts_hold(&facts, node_words(rule, "when")))
-            LIST_EACH (variable, node_get(rule, "set")->children)
-                json_put_text(stage.cmake, template_fill(variable->key, values),
-                              template_fill(variable->text, values));
-    add_users_variables(config, &stage);
+}
+
+struct stage stage_plan(const struct config *config, int number)
+{
+    struct stage stage = outline(config, number, number == config->stages);
+    stage.final = number == config->stages;
+    stage.projects = config->projects;
+    stage.runtimes = config->runtimes;
+    if (!stage.final)
+        choose_throwaway_parts(config, &stage);
+    set_variables(config, &stage);
+    return stage;
+}
+
+struct stage stage_plan_instrumented(const struct config *config)
+{
+    struct stage stage = outline(config, 2, true);
+    stage.instrumented = true;
+    stage.folder = path_join(config->work, "instrumented");
+    stage.projects = stage.tools = STRINGS("clang", "lld");
+    set_variables(config, &stage);
     return stage;
 }

@@ -29,6 +29,8 @@ char *plan_headline(json_object *plan)
         TABLE_ROW(
             table, gpu == fortran.items ? "Fortran" : "",
             text_format("on %s: %s", *gpu, json_text(json_get(plan, "fortran_offload"), *gpu)));
+    if (json_count(json_get(plan, "optimize")))
+        TABLE_ROW(table, "optimize", listed(json_strings(plan, "optimize")));
     TABLE_ROW(table, "tests", listed(json_strings(plan, "tests")));
     TABLE_ROW(table, "work",
               text_format("%s, %zu job%s in %s", json_text(plan, "work"), jobs, plural(jobs),

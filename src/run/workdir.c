@@ -65,11 +65,12 @@ bool workdir_clean(const char *work, bool only_headers, long long *freed, struct
 {
     /* The journal goes first and the mark last, so that a clean which is cut short is safe. */
     static const char everything[] =
-        "{journal.jsonl,stage[1-3],source,compare,tests,batches,crashes,logs,bin,"
+        "{journal.jsonl," STAGE_FOLDERS
+        ",source,profile,training,bolt,compare,tests,batches,crashes,logs,bin,"
         "{plan,submitted,launcher,progress,compare,results,verdict,installed,verify}.json{,.*.tmp}"
         "," LOCK_FILE "}";
     struct strings paths =
-        path_glob(work, only_headers ? "stage[1-3]/" PCH_FOLDER "/*.pch" : everything);
+        path_glob(work, only_headers ? STAGE_FOLDERS "/" PCH_FOLDER "/*.pch" : everything);
     *freed = 0;
     LIST_EACH (path, paths) {
         *freed += folder_disk_usage(*path);

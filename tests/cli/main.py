@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 # They take longest, so they start first.
-SLOW = ("test_real_llvm", "test_kills", "test_suites", "test_bootstrap", "test_install")
+SLOW = ("test_real_llvm", "test_kills", "test_optimize", "test_suites", "test_bootstrap", "test_install")
 classes = {}
 
 

@@ -1,6 +1,6 @@
 #include "suites.h"
 
-#include "compare/compare.h"
+#include "compare/objects.h"
 #include "compile/blame.h"
 #include "compile/depfile.h"
 
@@ -76,10 +76,10 @@ static void the_sample_takes_from_every_library_first(void **state)
     struct strings objects = STRINGS("Small.dir/a.o", "Tiny.dir/a.o");
     for (int i = 0; i < 100; i++)
         strings_add(&objects, text_format("Large.dir/%d.o", i));
-    struct strings sample = compare_sample(objects, 3);
+    struct strings sample = objects_sample(objects, 3);
     assert_int_equal(sample.count, 3);
     assert_true(strings_have(sample, "Small.dir/a.o") && strings_have(sample, "Tiny.dir/a.o"));
-    assert_int_equal(compare_sample(objects, 1000).count, objects.count);
+    assert_int_equal(objects_sample(objects, 1000).count, objects.count);
 }
 
 int test_compile(void)

@@ -1,6 +1,7 @@
 /* Runs the installed tool of the same name. The FAULT_ macros break it on purpose. */
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #ifndef INSTALLED_LLVM
@@ -36,6 +37,12 @@ int main(int argc, char **argv)
     }
     for (int i = 1; i < argc && i < MOST_ARGUMENTS; i++)
         arguments[count++] = argv[i];
+#ifdef MINI_RETURNS
+    /* An instrumented program writes its counts only if it ends by itself. */
+    int status = 0;
+    if (answer() && fork() > 0)
+        return wait(&status) < 0 || status != 0;
+#endif
     execv(tool, arguments);
     perror(tool);
     return 1;

@@ -1,0 +1,53 @@
+#include "compare/objects.h"
+
+#include "base/digest.h"
+#include "base/map.h"
+#include "base/units.h"
+#include "compile/unit.h"
+#include "os/store.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+struct strings objects_of_target(const char *ninja, const char *target)
+{
+    struct strings objects = {0};
+    char *cursor = process_ask(STRINGS(ninja, "-t", "commands", target));
+    for (const char *line; (line = text_next_line(&cursor));) {
+        struct strings argv = strstr(line, LAUNCHER_NAME) && strstr(line, " -c ")
+                                  ? shell_split(line)
+                                  : (struct strings){0};
+        struct invocation invocation = argv.count ? invocation_parse(argv) : (struct invocation){0};
+        if (invocation.source)
+            strings_add(&objects, invocation.object);
+    }
+    strings_sort(&objects);
+    return objects;
+}
+
+struct strings objects_sample(struct strings objects, size_t count)
+{
+    /* Each key sorts by a digest first, and ends in the object's name. */
+    struct strings shuffled = {0}, ranked = {0}, sample = {0};
+    LIST_EACH (object, objects)
+        strings_add(&shuffled, text_format("%s %s", digest_short(*object), *object));
+    strings_sort(&shuffled);
+    struct map taken = {0};
+    LIST_EACH (key, shuffled) {
+        const char *object = strchr(*key, ' ') + 1, *end = strstr(object, ".dir/");
+        const char *library = end ? text_slice(object, (size_t)(end - object)) : "";
+        size_t *rank = map_get(taken, library);
+        if (!rank)
+            map_put(&taken, library, rank = NEW(size_t));
+        strings_add(&ranked, text_format("%08zu%s %s", (*rank)++, digest_short(library), object));
+    }
+    strings_sort(&ranked);
+    for (size_t i = 0; i < MIN(count, ranked.count); i++)
+        strings_add(&sample, strchr(ranked.items[i], ' ') + 1);
+    return sample;
+}
+
+json_object *object_record(const char *object, struct diag *diag)
+{
+    return store_read(text_format("%s" RECORD_SUFFIX, object), "compile", diag);
+}

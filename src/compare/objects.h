@@ -1,0 +1,17 @@
+/* The objects of the stage in the current folder, by names relative to it. */
+#ifndef LLBOOT_COMPARE_OBJECTS_H
+#define LLBOOT_COMPARE_OBJECTS_H
+
+#include "base/diag.h"
+#include "base/json.h"
+
+/* From Ninja, and not from the disk, which may hold objects of projects since dropped. Sorted. */
+struct strings objects_of_target(const char *ninja, const char *target);
+
+/* `count` of `objects`, the same every time, taking from every library before any twice. */
+struct strings objects_sample(struct strings objects, size_t count);
+
+/* What the launcher wrote about one; NULL if that is missing. */
+json_object *object_record(const char *object, struct diag *diag);
+
+#endif

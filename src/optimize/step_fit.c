@@ -1,0 +1,100 @@
+/* clang passes over a function that has changed since its profile was made, with a warning at
+ * most. Here a few files are compiled to IR, which shows how many functions got their counts. */
+#include "optimize/steps.h"
+
+#include "base/data.h"
+#include "compare/objects.h"
+#include "compare/replay.h"
+#include "optimize/train.h"
+#include "os/file.h"
+#include "os/path.h"
+#include "run/explain.h"
+#include "run/progress.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A sparse profile leaves out what never ran, so few functions need to be in it. */
+enum { LEAST_PERCENT_COUNTED = 10, MOST_PERCENT_CHANGED = 3 };
+
+struct fit {
+    size_t functions, counted, changed;
+};
+
+static struct strings sampled_objects(const char *ninja)
+{
+    const struct node *table = node_get(data_yaml("stages/training.yaml"), "fit");
+    struct strings all = objects_of_target(ninja, "clang"), patterns = node_words(table, "objects"),
+                   busy = {0};
+    LIST_EACH (object, all)
+        LIST_EACH (pattern, patterns)
+            if (fnmatch(*pattern, *object, 0) == 0)
+                strings_add(&busy, *object);
+    return objects_sample(busy, strtoul(node_text(table, "files"), NULL, 10));
+}
+
+static bool add_object(struct fit *fit, const struct replay *replay, const char *object,
+                       struct diag *diag)
+{
+    json_object *record = object_record(object, diag);
+    if (!record)
+        return false;
+    struct job job = replay_job(replay, record, replay->previous);
+    const char *source = json_text(json_at(json_get(record, "parts"), 0), "source");
+    struct outcome outcome = job_run(
+        &job, invocation_command(&job.invocation, source, replay->scratch, NULL), job.peak_before);
+    char *cursor = outcome.status ? NULL : file_read(replay->scratch, NULL);
+    if (!cursor)
+        return diag_error(diag, NULL, "%s does not compile with the profile:\n%s", source,
+                          explain_excerpt(outcome.output));
+    for (const char *line; (line = text_next_line(&cursor));) {
+        fit->functions += text_starts(line, "define ");
+        fit->counted += text_starts(line, "define ") && strstr(line, " !prof ");
+    }
+    for (const char *line; (line = text_next_line(&outcome.output));)
+        fit->changed += strstr(line, "(hash mismatch)") != NULL;
+    return tree_remove(replay->scratch, diag);
+}
+
+static enum exit_code conclude(struct fit fit, const char *users_file, struct diag *diag)
+{
+    const char *figures =
+        text_format("of %zu functions that were tried, %zu are in it, and %zu have changed since",
+                    fit.functions, fit.counted, fit.changed);
+    if (fit.counted && fit.counted * 100 >= fit.functions * LEAST_PERCENT_COUNTED &&
+        fit.changed * 100 <= (fit.counted + fit.changed) * MOST_PERCENT_CHANGED) {
+        progress_show(text_format("the profile fits: %s", figures));
+        return EXIT_OK;
+    }
+    diag_error(diag, users_file, "the profile is stale: %s", figures);
+    diag_remedy(diag, users_file ? "leave --profile out; --optimize pgo then makes a new one"
+                                 : "the instrumented stage must be compiled as the last one is: "
+                                   "write your own CMake variables as all.NAME");
+    return EXIT_CHECK_FAILED;
+}
+
+enum exit_code step_fit(json_object *plan, json_object *with, struct diag *diag)
+{
+    const char *stage = json_text(with, "folder"), *ninja = json_text(with, "ninja");
+    struct replay replay = {
+        .settings = launcher_settings_read(json_text(plan, "work")),
+        .previous = json_text(with, "previous"),
+        .scratch = path_join(stage, "llboot-fit.ll"),
+        .equalisers = STRINGS("-S", "-emit-llvm", "-fno-lto", "-Wbackend-plugin", "-Wno-error"),
+    };
+    if (chdir(stage) != 0) {
+        diag_errno(diag, "enter", stage);
+        return EXIT_JOB_FAILED;
+    }
+    /* Building them, as the stage would anyway, makes the headers that they include. */
+    struct strings objects = sampled_objects(ninja), build = STRINGS(ninja);
+    strings_add_all(&build, objects);
+    strings_add(&build, text_format("-j%lld", json_int(plan, "jobs")));
+    bool ok = !objects.count || training_tool(build, diag);
+    struct fit fit = {0};
+    LIST_EACH (object, objects)
+        ok = ok && add_object(&fit, &replay, *object, diag);
+    return ok ? conclude(fit, json_text(with, "file"), diag) : EXIT_JOB_FAILED;
+}

@@ -1,0 +1,16 @@
+# How `optimize` learns what clang spends its time on.
+
+# The training compiles this many of clang's own files, each from another library, and links them.
+files: 48
+# One after another, these are added to the files' own flags: people compile in all these ways.
+variants: ["", "", -g, -O0 -g]
+
+# Whether a profile fits is tried on files of libraries that run in every compile.
+fit:
+  files: 12
+  objects: "*Core.dir/* *Support.dir/* *LLVMAnalysis.dir/* *clangAST.dir/* *clangSema.dir/*"
+
+# -use-gnu-stack leaves a program that strip and patchelf can still work on.
+bolt: >-
+  -reorder-blocks=ext-tsp -reorder-functions=cdsort -split-functions -split-all-cold -split-eh
+  -use-gnu-stack
