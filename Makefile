@@ -1,6 +1,7 @@
 # make toolchain [PRESET=core] [ARGS='--prefix ~/llvm']   install what is missing, then bootstrap
 # make check                                               install what is missing, then test llboot
 # make check SANITIZE=1                                    the same under AddressSanitizer and UBSan
+# make bench [QUICK=1] [FULL=1] [ARGS=...]                 time llboot against plain CMake and Ninja
 # make, make install, make lint, make clean                llboot itself
 # make static, make dist, make deb                         llboot for other machines, in build/
 
@@ -15,7 +16,7 @@ EXTRA_SOURCES = tests/shim/sanitizers.c
 endif
 
 # These run straight after a clone, before the libraries that ./configure looks for are there.
-ifneq ($(filter-out toolchain check lint dist clean distclean,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out toolchain check bench lint dist clean distclean,$(or $(MAKECMDGOALS),all)),)
 include build/config.mk
 endif
 
@@ -32,7 +33,7 @@ PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -DLLBOOT_VERSION=\"$(VERSION)\" -Isrc $(L
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS) -MMD -MP
 LINK = $(CC) -pthread $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS)
 
-.PHONY: all toolchain check lint install uninstall static dist deb clean distclean print-flags
+.PHONY: all toolchain check bench lint install uninstall static dist deb clean distclean print-flags
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/llboot
@@ -76,6 +77,11 @@ build/modules:
 	rm -rf $@.new && mkdir -p $@.new
 	cd $@.new && apt-get download -qq environment-modules 2>&1 && dpkg -x ./*.deb .
 	mv $@.new $@
+
+bench:
+	@tools/packages.sh llboot toolchain runtimes
+	@$(MAKE) -s -j$(JOBS) all
+	ci/bench.py $(if $(QUICK),--quick) $(if $(FULL),--full) $(ARGS)
 
 lint:
 	@tools/packages.sh llboot check lint

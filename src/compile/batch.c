@@ -167,7 +167,7 @@ int batch_compile(struct job *job)
     LIST_EACH (group, groups)
         ok = ok && compile_group(&batch, *group);
     ok = ok && join_parts(&batch);
-    if (ok && batch.healed && !batch.troubled)
+    if (ok && (batch.healed || guessed.count > 1) && !batch.troubled)
         ok = groups_remember(&job->settings, together, batch.compiled, &job->diag);
 
     /* The parts' sources stay: `compare` compiles them again. */

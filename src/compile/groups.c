@@ -36,6 +36,18 @@ static void read_table(const char *text, struct map *leaders)
     }
 }
 
+/* Most clashes outlive a release, so the nearest version's table is better than none. */
+static const char *shipped_table(int major)
+{
+    for (int distance = 0; distance < major; distance++) {
+        const char *older = data_text(text_format("stages/batches/%d.txt", major - distance)),
+                   *newer = data_text(text_format("stages/batches/%d.txt", major + distance));
+        if (older || newer)
+            return older ? older : newer;
+    }
+    return NULL;
+}
+
 struct open_group {
     size_t index;
     long long bytes;
@@ -45,8 +57,7 @@ struct groups groups_guess(const struct launcher_settings *settings, struct stri
 {
     struct map leaders = {0}, open = {0};
     if (settings->llvm)
-        read_table(data_text(text_format("stages/batches/%d.txt", version_major(settings->llvm))),
-                   &leaders);
+        read_table(shipped_table(version_major(settings->llvm)), &leaders);
     read_table(file_read(record_path(settings, members), NULL), &leaders);
 
     struct groups groups = {0};

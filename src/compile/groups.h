@@ -1,5 +1,6 @@
 /* Which files of a batch compile together: what this work directory has learned, and the table
- * that llboot ships for the version. Both are only a first guess, which a compile then tests. */
+ * that llboot ships for the nearest version. Both are only a first guess, which a compile then
+ * tests. */
 #ifndef LLBOOT_COMPILE_GROUPS_H
 #define LLBOOT_COMPILE_GROUPS_H
 

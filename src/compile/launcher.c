@@ -6,6 +6,7 @@
 #include "os/store.h"
 
 #include <sys/param.h>
+#include <time.h>
 
 #define LINK_MEMORY (2 * GIB)
 #define THINLTO_THREAD_MEMORY (GIB * 3 / 4)
@@ -74,6 +75,7 @@ int launcher_main(const char *work, struct strings argv)
     json_put_seconds(job.record, "wasted_seconds", job.wasted_seconds);
     json_put_seconds(job.record, "header_seconds", job.header_seconds);
     json_put_seconds(job.record, "remote_seconds", job.remote_seconds);
+    json_put_seconds(job.record, "launcher_seconds", (double)clock() / CLOCKS_PER_SEC);
     /* A hit says nothing about what the compile needs. */
     json_put_int(job.record, "peak_memory",
                  has_hit(job.record) ? job.peak_before : job.peak_memory);

@@ -111,7 +111,7 @@ static void add_compiles(json_object *entry, const char *folder, json_object *sl
                          const char *source)
 {
     long long files = 0, compiles = 0, precompiled = 0, cached = 0, remote = 0, peak = 0;
-    double cpu = 0, remote_cpu = 0, wasted = 0, headers = 0;
+    double cpu = 0, remote_cpu = 0, wasted = 0, headers = 0, launcher = 0;
     struct strings names = folder_files(folder, "test");
     LIST_EACH (name, names) {
         json_object *record = text_ends(*name, RECORD_SUFFIX)
@@ -129,6 +129,7 @@ static void add_compiles(json_object *entry, const char *folder, json_object *sl
         remote_cpu += json_number(record, "remote_seconds");
         wasted += json_number(record, "wasted_seconds");
         headers += json_number(record, "header_seconds");
+        launcher += json_number(record, "launcher_seconds");
         peak = MAX(peak, json_int(record, "peak_memory"));
     }
     json_put_int(entry, "files", files);
@@ -140,6 +141,7 @@ static void add_compiles(json_object *entry, const char *folder, json_object *sl
     json_put_seconds(entry, "remote_seconds", remote_cpu);
     json_put_seconds(entry, "wasted_seconds", wasted);
     json_put_seconds(entry, "header_seconds", headers);
+    json_put_seconds(entry, "launcher_seconds", launcher);
     json_put_int(entry, "largest_compile", peak);
 }
 

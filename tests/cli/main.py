@@ -12,6 +12,9 @@ from pathlib import Path
 
 # They take longest, so they start first.
 SLOW = ("test_real_llvm", "test_kills", "test_optimize", "test_suites", "test_bootstrap", "test_install")
+# They start llboot thousands of times, which is slow under the sanitizers. test_bootstrap runs the
+# same code, so CI gives them a plain build.
+BUSY = ("test_real_llvm", "test_kills", "test_suites", "test_install", "test_optimize", "test_ccache")
 classes = {}
 
 
@@ -33,6 +36,9 @@ def collect(suite):
 
 
 def run_class(name):
+    import support
+    plain = name.startswith(BUSY) and os.environ.get("LLBOOT_PLAIN_BUILD")
+    support.LLBOOT = str(Path(plain or os.environ["LLBOOT_BUILD"], "llboot"))
     text, started = io.StringIO(), time.monotonic()
     result = unittest.TextTestRunner(stream=text, verbosity=2).run(unittest.TestSuite(classes[name]))
     bad = {getattr(test, "test_case", test).id() for test, _ in result.failures + result.errors}

@@ -34,6 +34,8 @@ class FirstStage(TestCase):
         record = json.loads((stage / f"{name}.llboot").read_text())
         members = [member for part in record["parts"] for member in part["members"]]
         self.assertTrue(1 < len(record["parts"]) < len(members))
+        self.assertEqual(record["wasted_seconds"], 0)  # the shipped table knew
+        self.assertNotIn("StringMap.cpp.o", output_of("ninja", "-C", stage, "-n", "LLVMSupport"))
         alone = [strong_symbols(compile_plainly(stage, record, member, self.folder / "alone.o")) for member in members]
         self.assertEqual(strong_symbols(stage / name), set().union(*alone))
         self.assertIn("llvm/Demangle/ItaniumDemangle.h", output_of("ninja", "-C", stage, "-t", "deps", name))

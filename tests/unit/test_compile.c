@@ -3,6 +3,7 @@
 #include "compare/objects.h"
 #include "compile/blame.h"
 #include "compile/depfile.h"
+#include "compile/groups.h"
 
 #include <signal.h>
 
@@ -70,6 +71,22 @@ static void only_rejected_source_is_learned_from(void **state)
             fail_msg("wrong kind of failure for '%s'", rows[i].outcome.output);
 }
 
+static void the_nearest_versions_table_is_the_first_guess(void **state)
+{
+    (void)state;
+    struct strings members =
+        STRINGS("/llvm/clang/lib/AST/Comment.cpp", "/llvm/clang/lib/AST/CommentSema.cpp",
+                "/llvm/clang/lib/AST/New.cpp");
+    struct strings versions = STRINGS("14.0.6", "19.1.7", "99.1.0");
+    LIST_EACH (version, versions) {
+        struct launcher_settings settings = {
+            .budget.work = "/nowhere", .source = "/llvm", .llvm = *version};
+        struct groups groups = groups_guess(&settings, members);
+        assert_int_equal(groups.count, 2);
+        assert_string_equal(strings_join(groups.items[1], " "), members.items[1]);
+    }
+}
+
 static void the_sample_takes_from_every_library_first(void **state)
 {
     (void)state;
@@ -88,6 +105,7 @@ int test_compile(void)
         cmocka_unit_test(dependency_files_keep_odd_names),
         cmocka_unit_test(errors_are_traced_to_members),
         cmocka_unit_test(only_rejected_source_is_learned_from),
+        cmocka_unit_test(the_nearest_versions_table_is_the_first_guess),
         cmocka_unit_test(the_sample_takes_from_every_library_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

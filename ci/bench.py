@@ -1,0 +1,116 @@
+#!/usr/bin/env python3
+"""Sets llboot's CPU time beside that of plain CMake and Ninja; `make bench` runs it.
+
+Further flags go to `llboot build`. docs/performance.md has the method.
+"""
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+sys.dont_write_bytecode = True
+import replay
+from baseline import Baseline, cpu_seconds
+
+LLBOOT = Path(os.environ.get("LLBOOT_BUILD", Path(__file__).resolve().parents[1] / "build"), "llboot")
+RECIPE = ["--preset", "core", "--tests", "none"]
+NO_GPUS = {"--cuda": "none", "--amdgpu": "none"}
+SAMPLE = 60
+# They need no generated header, so nothing else is built first.
+QUICK_LIBRARIES = ["LLVMDemangle", "LLVMSupport", "LLVMTableGen", "LLVMDebugInfoCodeView"]
+# An installed clang stands in for those of stages 1 and 2.
+QUICK_STAGES = {
+    "stage 1": ["--until", "stage1.configure"],
+    "stage 2": ["--until", "stage1.headers", "--host-cc", "clang-19", "--cmake", "stage1.CMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"],
+    "stage 3": ["--until", "stage1.headers", "--host-cc", "clang-19", "--stages", "1"],
+}
+
+
+def read_json(*argv: object) -> Any:
+    return json.loads(subprocess.run(list(map(str, argv)), stdout=subprocess.PIPE, check=True).stdout)
+
+
+def row(name: str, figure: str) -> None:
+    print(f"{name:<34}{figure}", flush=True)
+
+
+def quick(flags: list[str], scratch: Path) -> None:
+    source = subprocess.run([LLBOOT, "fetch", *flags], text=True, stdout=subprocess.PIPE, check=True).stdout.strip()
+    flags = [*RECIPE, "--source", source, *(word for pair in NO_GPUS.items() for word in pair)]
+    plain = Baseline(read_json(LLBOOT, "plan", "--json", *flags), scratch / "plain").build(*QUICK_LIBRARIES)
+    row("one plain stage", f"{plain:.0f} s for {', '.join(QUICK_LIBRARIES)}")
+    total = 0.0
+    for name, own in QUICK_STAGES.items():
+        cpu_seconds(LLBOOT, "build", *flags, "--work", scratch / name.replace(" ", ""), *own)
+        seconds = cpu_seconds("ninja", "-C", scratch / name.replace(" ", "") / "stage1", *QUICK_LIBRARIES)
+        row(f"as llboot's {name}", f"{seconds:.0f} s, {seconds / plain:.2f} of it")
+        total += seconds
+    row("all three", f"{total / plain:.2f} of one plain stage")
+
+
+def compile_with(clang: Path, baseline: Baseline, argv: list[str]) -> float:
+    driver = clang.with_name("clang++") if "++" in argv[0] else clang
+    return cpu_seconds(driver, *argv[1:], "-w", cwd=baseline.folder)
+
+
+def describe_build(report: Any, plan: Any, plain: float) -> None:
+    steps = [step for step in report["steps"] if step["id"] not in ("fetch", "patch")]
+    total = sum(step["cpu_seconds"] for step in steps)
+    for phase in dict.fromkeys(step["id"].split(".")[0] for step in steps if step["cpu_seconds"]):
+        seconds = sum(step["cpu_seconds"] for step in steps if step["id"].split(".")[0] == phase)
+        row(phase, f"{seconds / 60:.1f} CPU-minutes, {seconds / plain:.2f} of it")
+    row("llboot's build" + ("" if report["state"] == "finished" else ", so far"), f"{total / plain:.2f} of one plain stage")
+    row("lost to failed batches", f"{sum(stage['wasted_seconds'] for stage in report['stages']) / total:.1%}")
+    row("cores kept busy", f"{total / sum(step['seconds'] for step in steps) / plan['jobs']:.1%} of {plan['jobs']}")
+    own = sum(stage["launcher_seconds"] for stage in report["stages"])
+    own += sum(step["cpu_seconds"] for step in steps if step["id"].endswith((".prepare", ".headers")))
+    row("llboot and its launcher", f"{own / total:.2%} of the CPU time")
+
+
+def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> None:
+    build = [str(LLBOOT), "build", "--plain", *flags, *(["--until", until] if until else [])]
+    subprocess.run(build, stdout=sys.stderr, check=True)
+    plan = read_json(LLBOOT, "plan", "--json", *flags)
+    work = Path(plan["work"])
+    generators = [] if full else [f"-DLLVM_NATIVE_TOOL_DIR={work}/stage1/bin"]
+    baseline = Baseline(plan, scratch / "plain", *generators)
+    sample = [] if full else baseline.sample(SAMPLE)
+    plain = baseline.whole() if full else baseline.estimate(sample)
+    row("one plain stage", f"{plain.seconds / 60:.1f} ± {plain.error / 60:.1f} CPU-minutes, {plain.method}")
+    report = read_json(LLBOOT, "report", "--json", "--work", work)
+    describe_build(report, plan, plain.seconds)
+    if report["state"] == "finished":
+        started = time.monotonic()
+        cpu_seconds(*build)
+        row("build again", f"{time.monotonic() - started:.2f} s")
+        shipped = Path(plan["stages"][-1]["folder"], "bin/clang")
+        reference = baseline.folder / "bin/clang" if full else Path("/usr/lib/llvm-19/bin/clang")
+        # In turns, so that both see the same load.
+        times = [[compile_with(clang, baseline, argv) for clang in (shipped, reference)] for argv in sample or baseline.sample(SAMPLE)]
+        ours, theirs = map(sum, zip(*times))
+        row("the shipped clang", f"{ours / theirs:.2f} of the time of {'the plain stage' if full else reference}")
+    print(f"\n{replay.table(replay.finished_stages(work), [plan['jobs'], 64])}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--quick", action="store_true", help="a few libraries in the place of a build")
+    parser.add_argument("--full", action="store_true", help="build the whole baseline, and not a sample")
+    parser.add_argument("--until", metavar="STEP", help="measure the build up to this step")
+    options, flags = parser.parse_known_args()
+    defaults = {**dict(zip(RECIPE[::2], RECIPE[1::2])), **NO_GPUS}
+    flags += [word for flag, value in defaults.items() if flag not in flags for word in (flag, value)]
+    with tempfile.TemporaryDirectory(prefix="llboot-bench-") as scratch:
+        if options.quick:
+            quick(flags, Path(scratch))
+        else:
+            whole(flags, options.until, options.full, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

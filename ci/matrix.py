@@ -1,0 +1,132 @@
+#!/usr/bin/python3
+"""Configures every stage of the recipes in ci/matrix.yaml with the real CMake, on real LLVM source.
+
+Each stage must use all its variables and pass `ninja -n`. Then the runtimes' own CMake run, which
+a build reaches only after hours, must pass too and have the cache and targets that the case
+expects. An installed clang-19 stands in for the compilers that earlier stages would have built.
+    usage: ci/matrix.py [CASE|VERSION]...      as in: ci/matrix.py full-llvm 21.1.8
+"""
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+ROOT = Path(__file__).resolve().parents[1]
+LLBOOT = Path(os.environ.get("LLBOOT_BUILD", ROOT / "build"), "llboot")
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "llboot")
+INSTALLED = Path(shutil.which("clang-19") or "clang-19").resolve().parent
+Table = dict[str, Any]
+
+
+class Failure(Exception):
+    pass
+
+
+def run(*argv: object) -> subprocess.CompletedProcess[str]:
+    result = subprocess.run(list(map(str, argv)), text=True, capture_output=True, env={"PATH": os.environ["PATH"], "HOME": str(Path.home())})
+    if result.returncode:
+        raise Failure(f"{argv[0]} failed:\n{result.stdout[-1500:]}{result.stderr[-3000:]}")
+    return result
+
+
+def source_of(version: str) -> str:
+    name = "llboot-tests" if version == "19.1.7" else f"llboot-tests-{version}"
+    argv = [str(LLBOOT), "fetch", "--preset", "minimal", "--llvm", version, "--cache", str(CACHE), "--work", str(CACHE / "work" / name)]
+    return subprocess.run(argv, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, check=True).stdout.strip()
+
+
+def lend_tools(stage: Path) -> None:
+    (stage / "bin").mkdir(parents=True, exist_ok=True)
+    for tool in INSTALLED.iterdir():
+        if not os.path.lexists(stage / "bin" / tool.name):
+            (stage / "bin" / tool.name).symlink_to(tool)
+
+
+def check_folder(folder: Path, expected: Table) -> None:
+    cache = dict(line.replace(":" + line.split("=")[0].rpartition(":")[2], "", 1).split("=", 1)
+                 for line in (folder / "CMakeCache.txt").read_text().splitlines() if "=" in line and line[0] not in "#/")
+    for name, value in expected.get("cache", {}).items():
+        if cache.get(name) != value:
+            raise Failure(f"{folder.name} has {name}={cache.get(name)}, not {value}")
+    targets = {line.rpartition(": ")[0] for line in run("ninja", "-C", folder, "-t", "targets", "all").stdout.splitlines()}
+    if missing := set(expected.get("targets", "").split()) - targets:
+        raise Failure(f"{folder.name} lacks the targets {' '.join(sorted(missing))}")
+
+
+def configure_runtimes(stage: Path) -> None:
+    """With the command that the stage's build would run."""
+    lines = run("ninja", "-C", stage, "-t", "commands", "runtimes-configure").stdout.splitlines()
+    (line,) = [line for line in lines if "-DLLVM_ENABLE_RUNTIMES=" in line and shlex.split(line)[1].endswith("/runtimes-bins")]
+    words = shlex.split(line)[3:]
+    run(*words[:words.index("&&")], "-B", stage / "runtimes/runtimes-bins")
+
+
+def check_stage(plan: Table, stage: Table, seen: set[str]) -> None:
+    folder, steps = Path(stage["folder"]), {step["id"]: step["argv"] for step in plan["steps"]}
+    configure, build = steps[f"{folder.name}.configure"], steps[f"{folder.name}.build"]
+    key = " ".join(configure + build).replace(plan["work"], "")
+    if key not in seen or stage is plan["stages"][-1]:
+        warnings = run(*configure).stderr
+        if "were not used" in warnings:
+            raise Failure(f"{folder.name}: {warnings[warnings.index('Manually-specified'):]}")
+        run(*build, "-n")
+        lend_tools(folder)
+        if stage["runtimes"] and plan["preset"] != "runtimes":
+            configure_runtimes(folder)
+        seen.add(key)
+    lend_tools(folder)
+
+
+def check_case(case: Table, version: str, work: Path, seen: set[str]) -> None:
+    major = version.split(".")[0]
+    case = {**case, **case.get(f"on {major}", {})}
+    flags = ["--source", source_of(version), "--work", work, "--cuda", "none", "--amdgpu", "none"]
+    flags = [word for i, word in enumerate(flags) if flags[i - i % 2] not in case["flags"].split()] + case["flags"].split()
+    run(LLBOOT, "fetch", *flags)
+    plan = json.loads(run(LLBOOT, "plan", "--json", *flags).stdout)
+    stages = plan["stages"][:1] + [plan[key] for key in ["instrumented_stage"] if key in plan] + plan["stages"][1:]
+    # Only that it is there matters to CMake, but clang reads it while CMake probes.
+    (work / "profile").mkdir()
+    (work / "profile/empty.proftext").write_text(":ir\n")
+    run(INSTALLED / "llvm-profdata", "merge", work / "profile/empty.proftext", "-o", work / "profile/clang.profdata")
+    for stage in stages:
+        check_stage(plan, stage, seen)
+    last = Path(stages[-1]["folder"])
+    for run_of_tests in plan["test_runs"].values():
+        check_folder(Path(run_of_tests["folder"]), {"targets": run_of_tests["target"]})
+    check_folder(last, case.get("stage", {}))
+    if "runtimes" in case:
+        check_folder(last / "runtimes/runtimes-bins", case["runtimes"])
+
+
+def main() -> int:
+    cases = yaml.load((ROOT / "ci/matrix.yaml").read_text(), yaml.BaseLoader)
+    names = [word for word in sys.argv[1:] if not word[0].isdigit()] or list(cases)
+    versions = [word for word in sys.argv[1:] if word[0].isdigit()]
+    seen: set[str] = set()
+    passed = failed = 0
+    for name in names:
+        for version in cases[name]["versions"].split():
+            if versions and version not in versions:
+                continue
+            with tempfile.TemporaryDirectory(prefix="llboot-matrix-") as scratch:
+                try:
+                    check_case(cases[name], version, Path(scratch, "work"), seen)
+                    print(f"{name} {version}: ok", flush=True)
+                    passed += 1
+                except Failure as failure:
+                    print(f"{name} {version}: FAILED\n{failure}", flush=True)
+                    failed += 1
+    print(f"{passed} passed, {failed} failed")
+    return int(failed > 0 or passed == 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,80 @@
+# The cases of ci/matrix.py. Between them they have every preset and every key that reaches CMake.
+#   stage, runtimes: the cache entries and Ninja targets that the last stage and its runtimes must have
+#   on MAJOR:        what differs in that version
+default:
+  versions: &full 18.1.8 19.1.7 21.1.8
+  flags: --cuda 8.0 --amdgpu gfx90a
+  stage:
+    targets: bin/mlir-opt LLVMNVPTXCodeGen LLVMAMDGPUCodeGen
+  runtimes:
+    cache: {LIBOMPTARGET_DEVICE_ARCHITECTURES: sm_80;gfx90a, LIBOMP_INSTALL_ALIASES: OFF}
+    targets: omp asan omptarget omptarget.rtl.cuda omptarget.rtl.amdgpu omptarget.devicertl
+  on 21:
+    runtimes:
+      cache: {LIBOMP_INSTALL_ALIASES: OFF}
+      targets: omp asan omptarget omptarget.rtl.cuda omptarget.rtl.amdgpu flang_rt.runtime
+
+full-llvm:
+  versions: *full
+  flags: --preset full-llvm --projects clang,lld --cuda 8.0
+  stage:
+    cache: {CLANG_DEFAULT_CXX_STDLIB: libc++}
+    targets: unwind cxx
+  runtimes:
+    cache: {LIBCXX_USE_COMPILER_RT: ON, LIBCXXABI_USE_LLVM_UNWINDER: ON}
+    targets: cxx_shared cxxabi_shared unwind_shared omptarget
+
+optimized:
+  versions: *full
+  flags: --preset core --optimize all
+  stage:
+    cache: {LLVM_ENABLE_LTO: Thin}
+
+ci:
+  versions: *full
+  flags: --preset ci
+  stage:
+    cache: {LLVM_ENABLE_ASSERTIONS: ON}
+    targets: LLVMRISCVCodeGen LLVMXCoreCodeGen
+
+minimal:
+  versions: 14.0.6 18.1.8 19.1.7 21.1.8
+  flags: --preset minimal
+  stage:
+    targets: LLVM llvm-config
+
+runtimes: # only for the version of the installed clang
+  versions: 19.1.7
+  flags: --preset runtimes --cuda 8.0 --amdgpu gfx90a
+  stage:
+    targets: omp omptarget omptarget.devicertl
+
+everything:
+  versions: *full
+  flags: >-
+    --preset core --stages 2 --shared --assertions --build-type RelWithDebInfo --cpu native
+    --targets all,M68k --python-bindings --libedit on --z3 on --openmp-aliases
+    --projects bolt,clang-tools-extra,lldb,mlir,polly --runtimes libc,libclc,openmp
+    --cmake all.LLVM_VERSION_SUFFIX=-site
+  stage:
+    cache: {LLVM_VERSION_SUFFIX: -site, CMAKE_CXX_FLAGS: -march=native}
+    targets: LLVM LLVMM68kCodeGen llvm-bolt clang-tidy lldb Polly MLIRPythonModules
+  runtimes:
+    cache: {LIBOMP_INSTALL_ALIASES: ON}
+    targets: libc omp ompd
+  on 18:
+    flags: >-
+      --preset core --stages 2 --shared --assertions --build-type RelWithDebInfo --cpu native
+      --targets all,M68k --python-bindings --libedit on --z3 on --openmp-aliases
+      --projects bolt,clang-tools-extra,lldb,mlir,polly --runtimes libc,openmp
+      --cmake all.LLVM_VERSION_SUFFIX=-site
+
+bare:
+  versions: *full
+  flags: >-
+    --preset core --stages 1 --runtimes openmp --batch all --no-rtti --no-pic --no-ompt --sysroot /
+    --zlib off --zstd off --libxml2 off --ncurses off --libffi off
+  stage:
+    cache: {LLVM_ENABLE_ZLIB: OFF, LLVM_ENABLE_RTTI: OFF}
+  runtimes:
+    cache: {LIBOMP_OMPT_SUPPORT: OFF}

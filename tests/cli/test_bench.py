@@ -1,0 +1,23 @@
+"""The benchmark's arithmetic, and a run of it on the miniature project."""
+import sys
+from collections import defaultdict
+
+from support import ROOT, Mini, TestCase, environment, output_of
+
+sys.path.append(str(ROOT / "ci"))
+import replay
+
+
+class Bench(TestCase):
+    def test_a_replay_waits_for_inputs_and_for_cores(self):
+        compiles = {"a": 60, "b": 60, "c": 60, "d": 120}
+        users = defaultdict(list, generate=list(compiles), **dict.fromkeys(compiles, ["link"]))
+        stage = replay.Stage("stage1", 5, {"generate": 10, **compiles, "link": 20}, set(compiles), users)
+        self.assertEqual([stage.elapsed(cores) for cores in (1, 2, 64)], [335, 215, 155])
+
+    def test_every_figure_comes_out(self):
+        text = output_of(ROOT / "ci/bench.py", *Mini(self.folder).arguments(), env=environment())
+        self.assertRegex(text, r"one plain stage +[\d.]+ ± 0.0 CPU-minutes, from 12 of its 12 compiles")
+        for name in "stage3", "compare", "llboot's build", "lost to failed batches", "cores kept busy", "llboot and its launcher", "build again", "the shipped clang":
+            self.assertRegex(text, rf"(?m)^{name} +.*[1-9]")
+        self.assertRegex(text, r"\| stage3 \|")
