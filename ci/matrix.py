@@ -3,7 +3,8 @@
 
 Each stage must use all its variables and pass `ninja -n`. Then the runtimes' own CMake run, which
 a build reaches only after hours, must pass too and have the cache and targets that the case
-expects. An installed clang-19 stands in for the compilers that earlier stages would have built.
+expects. An installed LLVM 19 stands in for the compilers that would have been built by then.
+First run: tools/packages.sh llboot toolchain runtimes check matrix && make
     usage: ci/matrix.py [CASE|VERSION]...      as in: ci/matrix.py full-llvm 21.1.8
 """
 import json
@@ -44,9 +45,10 @@ def source_of(version: str) -> str:
 
 def lend_tools(stage: Path) -> None:
     (stage / "bin").mkdir(parents=True, exist_ok=True)
-    for tool in INSTALLED.iterdir():
-        if not os.path.lexists(stage / "bin" / tool.name):
-            (stage / "bin" / tool.name).symlink_to(tool)
+    tools = {tool.name: tool for tool in INSTALLED.iterdir()}
+    for name, tool in {"flang": INSTALLED / "flang-new", **tools}.items():
+        if not os.path.lexists(stage / "bin" / name):
+            (stage / "bin" / name).symlink_to(tool)
 
 
 def check_folder(folder: Path, expected: Table) -> None:

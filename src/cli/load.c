@@ -6,6 +6,7 @@
 #include "os/store.h"
 #include "plan/plan.h"
 #include "run/workdir.h"
+#include "source/tree.h"
 
 static bool read_recipe(struct recipe *recipe, const char *path, struct diag *diag)
 {
@@ -17,6 +18,23 @@ static bool read_recipe(struct recipe *recipe, const char *path, struct diag *di
     return ok;
 }
 
+/* The preset is for testing a change, which a downloaded release would not have. */
+static bool take_enclosing_checkout(struct recipe *recipe, struct diag *diag)
+{
+    if (!text_equal(recipe_text(recipe, OPT_PRESET), "ci") || recipe_text(recipe, OPT_SOURCE) ||
+        recipe_chose(recipe, OPT_LLVM))
+        return true;
+    for (const char *folder = path_absolute(".", NULL); !text_equal(folder, "/");
+         folder = path_parent(folder))
+        if (tree_version(folder))
+            return recipe_set_flag(recipe, OPT_SOURCE, folder, diag);
+    diag_note(diag, NULL,
+              "this folder is in no checkout of LLVM, so the preset 'ci' takes the release %s",
+              recipe_text(recipe, OPT_LLVM));
+    diag_remedy(diag, "to test a change, run llboot in your checkout, or name that with --source");
+    return true;
+}
+
 bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag)
 {
     const char *path = json_text(arguments->own, "recipe");
@@ -24,7 +42,8 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
         path = DEFAULT_RECIPE;
     struct recipe file = {0}, *recipe = NEW(struct recipe);
     if ((path && !read_recipe(&file, path, diag)) ||
-        !recipe_combine(recipe, &file, &arguments->flags, diag))
+        !recipe_combine(recipe, &file, &arguments->flags, diag) ||
+        !take_enclosing_checkout(recipe, diag))
         return false;
     struct host *host = NEW(struct host);
     *host = host_probe(recipe);

@@ -49,13 +49,20 @@ bool invocation_is_portable(const struct invocation *invocation)
                                  "@*)");
 }
 
-struct strings invocation_command(const struct invocation *invocation, const char *source,
-                                  const char *object, const char *depfile)
+struct strings invocation_start(const struct invocation *invocation, const char *object,
+                                const char *depfile)
 {
     struct strings argv = STRINGS(invocation->compiler);
     strings_add_all(&argv, invocation->flags);
     if (depfile)
         strings_add_all(&argv, STRINGS("-MD", "-MT", object, "-MF", depfile));
+    return argv;
+}
+
+struct strings invocation_command(const struct invocation *invocation, const char *source,
+                                  const char *object, const char *depfile)
+{
+    struct strings argv = invocation_start(invocation, object, depfile);
     strings_add_all(&argv, STRINGS("-o", object, "-c", source));
     return argv;
 }

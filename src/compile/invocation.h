@@ -28,7 +28,10 @@ bool invocation_is_native(const struct invocation *invocation);
  * source alone. */
 bool invocation_is_portable(const struct invocation *invocation);
 
-/* The command for other files; `depfile` may be NULL. */
+/* The compiler and its flags, with no input or output; `depfile` may be NULL. */
+struct strings invocation_start(const struct invocation *invocation, const char *object,
+                                const char *depfile);
+/* The whole command, for other files. */
 struct strings invocation_command(const struct invocation *invocation, const char *source,
                                   const char *object, const char *depfile);
 

@@ -87,9 +87,8 @@ static bool preprocess(struct job *job, const struct unit *unit, const char *out
 {
     struct budget budget = job->settings.budget;
     budget.ledger = "preprocessors";
-    struct command command = {
-        .argv = invocation_command(&job->invocation, unit->source, unit->object, unit->depfile)};
-    command.argv.count -= 4; /* -o OBJECT -c SOURCE */
+    struct command command = {.argv =
+                                  invocation_start(&job->invocation, unit->object, unit->depfile)};
     strings_add_all(&command.argv, STRINGS("-o", output, "-E", unit->source));
     int ticket = admit(&budget, PREPROCESSOR_MEMORY, unit->object);
     struct outcome outcome = process_capture(&command);

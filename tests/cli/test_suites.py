@@ -3,7 +3,7 @@ import collections
 import json
 import subprocess
 
-from support import BODIES, Mini, TestCase, llboot, llboot_json, tests_of, wait_for, write
+from support import MINI_ANSWER, BODIES, Mini, TestCase, edit, llboot, llboot_json, tests_of, wait_for, write
 
 
 class Suites(TestCase):
@@ -117,3 +117,14 @@ class Suites(TestCase):
         baseline = write(self.folder / "old.json", (self.mini.work / "results.json").read_bytes())
         self.mini.suite("clang", "Clang", {"a.test": BODIES["pass"], "b.test": BODIES["fail"]})
         self.assertIn("Clang :: b.test (new)", self.mini.build("--baseline", baseline, code=3).stderr)
+
+
+class Checkout(TestCase):
+    def test_the_preset_ci_tests_the_code_that_is_there_now(self):
+        mini = Mini(self.folder)
+        mini.suite("clang", "Clang", {"answer.test": f"RUN: {mini.work}/stage1/bin/clang --answer | grep -x {MINI_ANSWER}\n"})
+        build = ["build", "--preset", "ci", "--stages", "1", "--compare", "none", "--tests", "clang", "--work", mini.work]
+        llboot(*build, cwd=mini.source / "llvm/lib")
+        edit(mini.source / "llvm/include/mini/Base.h", "100", "200")
+        self.assertIn("Clang :: answer.test", llboot(*build, cwd=mini.source, code=3).stderr)
+        self.assertIn("in no checkout of LLVM", llboot("plan", "--preset", "ci").stderr)
