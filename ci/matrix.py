@@ -5,6 +5,7 @@ Each stage must use all its variables and pass `ninja -n`. Then the runtimes' ow
 a build reaches only after hours, must pass too and have the cache and targets that the case
 expects. An installed LLVM 19 stands in for the compilers that would have been built by then.
 First run: tools/packages.sh llboot toolchain runtimes check matrix && make
+The case `everything` also needs nanobind from LLVM 20 on, which Debian 12 lacks and conda-forge has.
     usage: ci/matrix.py [CASE|VERSION]...      as in: ci/matrix.py full-llvm 21.1.8
 """
 import json

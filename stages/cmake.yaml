@@ -240,6 +240,11 @@
   set:
     MLIR_ENABLE_BINDINGS_PYTHON: ${python_bindings}
 
+# For nanobind, MLIR looks for Python a second time, and could find another.
+- when: mlir python_bindings llvm>=20
+  set:
+    Python_EXECUTABLE: ${python}
+
 - when: lldb
   set:
     LLDB_ENABLE_SWIG: ${python_bindings}

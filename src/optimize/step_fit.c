@@ -42,6 +42,9 @@ static bool add_object(struct fit *fit, const struct replay *replay, const char 
     if (!record)
         return false;
     struct job job = replay_job(replay, record, replay->previous);
+    LIST_EACH (flag, job.invocation.flags)
+        if (text_equal(*flag, "-w")) /* no later flag brings the warnings back */
+            *flag = "-Wno-everything";
     const char *source = json_text(json_at(json_get(record, "parts"), 0), "source");
     struct outcome outcome = job_run(
         &job, invocation_command(&job.invocation, source, replay->scratch, NULL), job.peak_before);

@@ -54,7 +54,7 @@ class AllThree(TestCase):
         self.assertTrue(is_bolted(clang))
 
     def test_its_profile_serves_another_tree_until_the_source_changes(self):
-        other = trainable(self.folder, "--profile", self.profile, "--stages", "2", "--no-install")
+        other = trainable(self.folder, "--profile", self.profile, "--stages", "2", "--no-install", "--cmake", "CMAKE_CXX_FLAGS=-w")
         self.assertNotIn("instrumented.build", other.steps_run())
         edit(other.source / "llvm/lib/Core/Add.cpp", "return scaled(1);", "static volatile int n;\n    while (n)\n        n = n - 1;\n    return scaled(1);")
         errors = other.build(code=3).stderr
