@@ -18,8 +18,7 @@ import replay
 from baseline import Baseline, cpu_seconds
 
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", Path(__file__).resolve().parents[1] / "build"), "llboot")
-RECIPE = ["--preset", "core", "--tests", "none"]
-NO_GPUS = {"--cuda": "none", "--amdgpu": "none"}
+RECIPE = {"--preset": "core", "--tests": "none", "--cuda": "none", "--amdgpu": "none"}
 SAMPLE = 60
 # They need no generated header, so nothing else is built first.
 QUICK_LIBRARIES = ["LLVMDemangle", "LLVMSupport", "LLVMTableGen", "LLVMDebugInfoCodeView"]
@@ -35,13 +34,17 @@ def read_json(*argv: object) -> Any:
     return json.loads(subprocess.run(list(map(str, argv)), stdout=subprocess.PIPE, check=True).stdout)
 
 
+def with_recipe(flags: list[str]) -> list[str]:
+    return flags + [f"{flag}={value}" for flag, value in RECIPE.items() if not any(word.startswith(flag) for word in flags)]
+
+
 def row(name: str, figure: str) -> None:
     print(f"{name:<34}{figure}", flush=True)
 
 
 def quick(flags: list[str], scratch: Path) -> None:
     source = subprocess.run([LLBOOT, "fetch", *flags], text=True, stdout=subprocess.PIPE, check=True).stdout.strip()
-    flags = [*RECIPE, "--source", source, *(word for pair in NO_GPUS.items() for word in pair)]
+    flags = with_recipe(["--source", source])
     plain = Baseline(read_json(LLBOOT, "plan", "--json", *flags), scratch / "plain").build(*QUICK_LIBRARIES)
     row("one plain stage", f"{plain:.0f} s for {', '.join(QUICK_LIBRARIES)}")
     total = 0.0
@@ -103,8 +106,7 @@ def main() -> None:
     parser.add_argument("--full", action="store_true", help="build the whole baseline, and not a sample")
     parser.add_argument("--until", metavar="STEP", help="measure the build up to this step")
     options, flags = parser.parse_known_args()
-    defaults = {**dict(zip(RECIPE[::2], RECIPE[1::2])), **NO_GPUS}
-    flags += [word for flag, value in defaults.items() if flag not in flags for word in (flag, value)]
+    flags = with_recipe(flags)
     with tempfile.TemporaryDirectory(prefix="llboot-bench-") as scratch:
         if options.quick:
             quick(flags, Path(scratch))

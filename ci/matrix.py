@@ -5,11 +5,13 @@ Each stage must use all its variables and pass `ninja -n`. Then the runtimes' ow
 a build reaches only after hours, must pass too and have the cache and targets that the case
 expects. An installed LLVM 19 stands in for the compilers that would have been built by then.
 First run: tools/packages.sh llboot toolchain runtimes check matrix && make
-The case `everything` also needs nanobind from LLVM 20 on, which Debian 12 lacks and conda-forge has.
+That replaces any other version of libc++. The case `everything` also needs nanobind from LLVM 20
+on, which Debian 12 lacks and conda-forge has.
     usage: ci/matrix.py [CASE|VERSION]...      as in: ci/matrix.py full-llvm 21.1.8
 """
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -24,6 +26,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", ROOT / "build"), "llboot")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "llboot")
 INSTALLED = Path(shutil.which("clang-19") or "clang-19").resolve().parent
+TESTS_VERSION = "19.1.7"  # its source is shared with the tests
 Table = dict[str, Any]
 
 
@@ -39,7 +42,9 @@ def run(*argv: object) -> subprocess.CompletedProcess[str]:
 
 
 def source_of(version: str) -> str:
-    name = "llboot-tests" if version == "19.1.7" else f"llboot-tests-{version}"
+    if version == TESTS_VERSION and os.environ.get("LLBOOT_TEST_SOURCE"):
+        return os.environ["LLBOOT_TEST_SOURCE"]
+    name = "llboot-tests" if version == TESTS_VERSION else f"llboot-tests-{version}"
     argv = [str(LLBOOT), "fetch", "--preset", "minimal", "--llvm", version, "--cache", str(CACHE), "--work", str(CACHE / "work" / name)]
     return subprocess.run(argv, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, check=True).stdout.strip()
 
@@ -53,8 +58,7 @@ def lend_tools(stage: Path) -> None:
 
 
 def check_folder(folder: Path, expected: Table) -> None:
-    cache = dict(line.replace(":" + line.split("=")[0].rpartition(":")[2], "", 1).split("=", 1)
-                 for line in (folder / "CMakeCache.txt").read_text().splitlines() if "=" in line and line[0] not in "#/")
+    cache = dict(re.findall(r"^(\w+):\w+=(.*)$", (folder / "CMakeCache.txt").read_text(), re.M))
     for name, value in expected.get("cache", {}).items():
         if cache.get(name) != value:
             raise Failure(f"{folder.name} has {name}={cache.get(name)}, not {value}")
@@ -90,8 +94,8 @@ def check_stage(plan: Table, stage: Table, seen: set[str]) -> None:
 def check_case(case: Table, version: str, work: Path, seen: set[str]) -> None:
     major = version.split(".")[0]
     case = {**case, **case.get(f"on {major}", {})}
-    flags = ["--source", source_of(version), "--work", work, "--cuda", "none", "--amdgpu", "none"]
-    flags = [word for i, word in enumerate(flags) if flags[i - i % 2] not in case["flags"].split()] + case["flags"].split()
+    flags = ["--source", source_of(version), "--work", work, *case["flags"].split()]
+    flags += [f"{gpus}=none" for gpus in ("--cuda", "--amdgpu") if gpus not in flags]
     run(LLBOOT, "fetch", *flags)
     plan = json.loads(run(LLBOOT, "plan", "--json", *flags).stdout)
     stages = plan["stages"][:1] + [plan[key] for key in ["instrumented_stage"] if key in plan] + plan["stages"][1:]

@@ -14,7 +14,8 @@ packages_for() {
     apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml \
         ccache bolt-19 libbolt-19-dev libclang-rt-19-dev ;;
     apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 procps ;;
-    apt:matrix) echo flang-19 swig python3-dev python3-numpy python3-pybind11 libedit-dev libz3-dev ;;
+    apt:matrix) echo flang-19 swig python3-dev python3-numpy python3-pybind11 libedit-dev libz3-dev \
+        libc++-19-dev libc++abi-19-dev libunwind-19-dev ;;
     apt:lint) echo clang-format clang-tidy shellcheck libomp-dev libclang-rt-dev llvm-19-dev ;;
     apt:static) echo g++ nettle-dev libacl1-dev liblzma-dev libzstd-dev liblz4-dev libbz2-dev ;;
     apt:deb) echo dpkg-dev ;;

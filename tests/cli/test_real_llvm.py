@@ -3,7 +3,7 @@ import json
 import re
 import shlex
 
-from support import TestCase, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder
+from support import ROOT, TestCase, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder
 
 GPUS = ["--cuda", "8.0", "--amdgpu", "gfx90a"]
 
@@ -81,6 +81,11 @@ class LastStage(TestCase):
         dependencies = output_of("ninja", "-C", self.stage, "-t", "deps", name)
         self.assertIn("llvm/ADT/StringRef.h", dependencies)
         self.assertNotIn("llboot-pch", dependencies)
+
+
+class Matrix(TestCase):
+    def test_one_case(self):
+        self.assertIn("minimal 19.1.7: ok", output_of(ROOT / "ci/matrix.py", "minimal", "19.1.7"))
 
 
 class Runtimes(TestCase):
