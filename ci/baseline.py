@@ -1,5 +1,4 @@
 """What llboot is measured against: one Release stage by plain CMake and Ninja, in CPU time."""
-import json
 import math
 import os
 import random
@@ -40,7 +39,7 @@ class Baseline:
         first, last = plan["stages"][0], plan["stages"][-1]["cmake"]
         self.configure_seconds = cpu_seconds(
             "cmake", "-G", "Ninja", "-S", Path(plan["source"], "llvm"), "-B", folder, "-DCMAKE_BUILD_TYPE=Release",
-            f"-DCMAKE_C_COMPILER={first['cc']}", f"-DCMAKE_CXX_COMPILER={first['cxx']}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+            f"-DCMAKE_C_COMPILER={first['cc']}", f"-DCMAKE_CXX_COMPILER={first['cxx']}",
             *(f"-D{name}={last[name]}" for name in SHARED_VARIABLES if name in last), *extra)
 
     def build(self, *targets: str) -> float:
@@ -49,23 +48,30 @@ class Baseline:
     def whole(self) -> Estimate:
         return Estimate(self.configure_seconds + self.build(), 0, "all of it was built")
 
+    def commands(self) -> list[list[str]]:
+        lines = subprocess.run(["ninja", "-t", "commands", "all"], cwd=self.folder, text=True, stdout=subprocess.PIPE, check=True).stdout
+        return [shlex.split(line) for line in lines.splitlines()]
+
     def compiles(self) -> list[list[str]]:
-        """Those of the target `all`."""
-        built = set(subprocess.run(["ninja", "-t", "commands", "all"], cwd=self.folder, text=True, stdout=subprocess.PIPE, check=True).stdout.split())
-        commands = [shlex.split(entry["command"]) for entry in json.loads((self.folder / "compile_commands.json").read_text())]
-        return sorted(argv for argv in commands if argv[argv.index("-o") + 1] in built)
+        return sorted(argv for argv in self.commands() if "-MD" in argv and "-c" in argv)
+
+    def generate_headers(self) -> None:
+        """Not through Ninja, which would first build libraries that the headers do not need."""
+        for words in self.commands():
+            argv = words[3:]
+            if words[0] == "cd" and "&&" not in argv and "-E" not in argv and Path(argv[0]).exists() and not words[1].endswith("/Headers"):
+                cpu_seconds(*argv, cwd=Path(words[1]))
 
     def sample(self, count: int) -> list[list[str]]:
-        """The same each time, and ready to run: the headers that they include are generated."""
+        """The same each time."""
         compiles = self.compiles()
         chosen = random.Random(SEED).sample(compiles, min(count, len(compiles)))
-        objects = [Path(argv[argv.index("-o") + 1]) for argv in chosen]
-        self.build(*{f"cmake_object_order_depends_target_{part.removesuffix('.dir')}" for path in objects for part in path.parts if part.endswith(".dir")})
-        for path in objects:
-            (self.folder / path.parent).mkdir(parents=True, exist_ok=True)
+        for argv in chosen:
+            (self.folder / argv[argv.index("-o") + 1]).parent.mkdir(parents=True, exist_ok=True)
         return chosen
 
     def estimate(self, sample: list[list[str]]) -> Estimate:
+        self.generate_headers()
         total, times = len(self.compiles()), [cpu_seconds(*argv, cwd=self.folder) for argv in sample]
         error = total * statistics.stdev(times) * math.sqrt(1 / len(times) - 1 / total)
         return Estimate(self.configure_seconds + total * statistics.mean(times), error,

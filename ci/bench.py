@@ -82,7 +82,7 @@ def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> Non
     work = Path(plan["work"])
     generators = [] if full else [f"-DLLVM_NATIVE_TOOL_DIR={work}/stage1/bin"]
     baseline = Baseline(plan, scratch / "plain", *generators)
-    sample = [] if full else baseline.sample(SAMPLE)
+    sample = baseline.sample(SAMPLE)
     plain = baseline.whole() if full else baseline.estimate(sample)
     row("one plain stage", f"{plain.seconds / 60:.1f} ± {plain.error / 60:.1f} CPU-minutes, {plain.method}")
     report = read_json(LLBOOT, "report", "--json", "--work", work)
@@ -94,7 +94,7 @@ def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> Non
         shipped = Path(plan["stages"][-1]["folder"], "bin/clang")
         reference = baseline.folder / "bin/clang" if full else Path("/usr/lib/llvm-19/bin/clang")
         # In turns, so that both see the same load.
-        times = [[compile_with(clang, baseline, argv) for clang in (shipped, reference)] for argv in sample or baseline.sample(SAMPLE)]
+        times = [[compile_with(clang, baseline, argv) for clang in (shipped, reference)] for argv in sample]
         ours, theirs = map(sum, zip(*times))
         row("the shipped clang", f"{ours / theirs:.2f} of the time of {'the plain stage' if full else reference}")
     print(f"\n{replay.table(replay.finished_stages(work), [plan['jobs'], 64])}")
