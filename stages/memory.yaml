@@ -11,6 +11,10 @@ flang/unittests/*: 3G
 flang/lib/*: 2G
 mlir/*: 1.5G
 clang/lib/Sema/*: 1.5G
+clang/lib/AST/*: 1.25G
+clang/lib/CodeGen/*: 1.5G
+clang/lib/Frontend/*: 1.5G
+llvm/lib/Passes/*: 1.5G
 clang/lib/ASTMatchers/*: 1.5G
 clang/unittests/*: 1.5G
 "*": 768M

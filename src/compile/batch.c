@@ -1,10 +1,9 @@
 #include "compile/batch.h"
 
-#include "base/digest.h"
 #include "base/units.h"
 #include "compile/depfile.h"
 #include "compile/directives.h"
-#include "compile/groups.h"
+#include "compile/parts.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -12,30 +11,15 @@
 #include <string.h>
 #include <unistd.h>
 
-struct batch {
-    struct job *job;
-    const char *folder; /* of the parts */
-    struct groups compiled;
-    struct strings objects, prerequisites;
-    bool healed;   /* the first guess was wrong */
-    bool troubled; /* a split had another cause than the source, so it teaches nothing */
-};
-
 bool batch_is_unity_file(const char *source)
 {
     return fnmatch("*/Unity/unity_*", source, 0) == 0;
 }
 
-static struct directives directives_of(const char *path)
-{
-    const char *text = file_read(path, NULL);
-    return directives_scan(text ? text : "");
-}
-
 struct strings batch_members(const char *unity_file)
 {
     struct strings members = {0};
-    struct directives found = directives_of(unity_file);
+    struct directives found = directives_of_file(unity_file);
     LIST_EACH (include, found.includes)
         strings_add(&members, path_absolute(include->name, path_parent(unity_file)));
     return members;
@@ -46,7 +30,7 @@ static bool must_compile_alone(const char *member)
 {
     if (text_ends(member, ".c"))
         return true;
-    struct directives found = directives_of(member);
+    struct directives found = directives_of_file(member);
     if (!found.includes.count || found.includes.items[0].leading)
         return false;
     LIST_EACH (macro, found.defined)
@@ -55,68 +39,14 @@ static bool must_compile_alone(const char *member)
     return false;
 }
 
-/* No member's macros reach the next. */
-static const char *part_text(struct strings members)
+static bool compile_groups(struct batch *batch, struct groups groups)
 {
-    struct buffer text = {0};
-    LIST_EACH (member, members) {
-        struct strings macros = STRINGS("DEBUG_TYPE");
-        struct directives found = directives_of(*member);
-        LIST_EACH (macro, found.defined)
-            if (**macro && **macro != '_')
-                strings_add_once(&macros, *macro);
-        buffer_format(&text, "#include \"%s\"\n", *member);
-        LIST_EACH (macro, macros)
-            buffer_format(&text, "#undef %s\n", *macro);
-    }
-    return buffer_text(&text);
-}
-
-static bool compile_group(struct batch *batch, struct strings members);
-
-static bool compile_split(struct batch *batch, struct strings members, struct strings blamed)
-{
-    bool halve = blamed.count == 0 || blamed.count == members.count;
-    struct strings leaving = {0}, staying = {0};
-    for (size_t i = 0; i < members.count; i++) {
-        bool leaves = halve ? i < members.count / 2 : strings_have(blamed, members.items[i]);
-        strings_add(leaves ? &leaving : &staying, members.items[i]);
-    }
-    batch->healed = true;
-    /* The blamed go first, so that a real error shows early. */
-    return compile_group(batch, leaving) && compile_group(batch, staying);
-}
-
-static bool compile_group(struct batch *batch, struct strings members)
-{
-    /* A part's name enters its object, so the name follows from the members alone. */
-    struct strings names = {0};
-    LIST_EACH (member, members)
-        strings_add(&names, launcher_short_name(&batch->job->settings, *member));
-    const char *stem = path_join(batch->folder, digest_short(strings_join(names, "\n")));
-    bool alone = members.count == 1;
-    struct unit unit = {
-        .members = members,
-        .source = alone ? members.items[0] : text_format("%s.cpp", stem),
-        .object = text_format("%s.o", stem),
-        .depfile = text_format("%s.d", stem),
-    };
-    struct diag *diag = &batch->job->diag;
-    if (!alone && !file_write(unit.source, part_text(members), diag))
-        return false;
-
-    struct outcome outcome = unit_compile(batch->job, &unit);
-    enum failure failure = failure_of(&outcome);
-    if (failure == FAILURE_NONE || failure == FAILURE_MACHINE || alone) {
-        fputs(outcome.output, stderr);
-        *LIST_ADD(batch->compiled) = members;
-        strings_add(&batch->objects, unit.object);
-        return failure == FAILURE_NONE &&
-               depfile_read(unit.depfile, alone ? NULL : unit.source, &batch->prerequisites, diag);
-    }
-    unlink(unit.source);
-    batch->troubled |= failure != FAILURE_SOURCE;
-    return compile_split(batch, members, blame_members(outcome.output, members));
+    if (batch->job->settings.spread && groups.count > 1)
+        return compile_side_by_side(batch, groups);
+    LIST_EACH (group, groups)
+        if (!compile_group(batch, *group))
+            return false;
+    return true;
 }
 
 struct strings batch_join_command(const char *compiler, struct strings parts, const char *object)
@@ -164,14 +94,12 @@ int batch_compile(struct job *job)
     bool ok =
         groups.count || diag_error(&job->diag, job->invocation.source, "this batch names no file");
     ok = ok && tree_remove(batch.folder, &job->diag) && folder_make(batch.folder, &job->diag);
-    LIST_EACH (group, groups)
-        ok = ok && compile_group(&batch, *group);
-    ok = ok && join_parts(&batch);
-    if (ok && (batch.healed || guessed.count > 1) && !batch.troubled)
+    ok = ok && compile_groups(&batch, groups) && join_parts(&batch);
+    if (ok && (batch.healed || (guessed.count > 1 && !job->settings.spread)) && !batch.troubled)
         ok = groups_remember(&job->settings, together, batch.compiled, &job->diag);
 
     /* The parts' sources stay: `compare` compiles them again. */
-    struct strings leftovers = path_glob(batch.folder, "*.[od]");
+    struct strings leftovers = path_glob(batch.folder, "*.{o,d,json}");
     LIST_EACH (path, leftovers)
         unlink(*path);
     return ok ? EXIT_OK : EXIT_JOB_FAILED;

@@ -1,5 +1,7 @@
 #include "compile/directives.h"
 
+#include "os/file.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -138,4 +140,10 @@ struct directives directives_scan(const char *text)
     mem_free(line.data);
     scanner.found.guarded |= scanner.pragma_once;
     return scanner.found;
+}
+
+struct directives directives_of_file(const char *path)
+{
+    const char *text = file_read(path, NULL);
+    return directives_scan(text ? text : "");
 }

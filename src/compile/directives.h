@@ -20,5 +20,7 @@ struct directives {
 };
 
 struct directives directives_scan(const char *text);
+/* A file that cannot be read has none. */
+struct directives directives_of_file(const char *path);
 
 #endif

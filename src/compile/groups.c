@@ -9,8 +9,8 @@
 /* A table is this line, then paragraphs: each is a group, with one file to a line. */
 #define TABLE_HEADER "llboot batches 1"
 
-/* A compiler's memory follows the size of its input. */
-enum { GROUP_BYTES = 2500000 };
+/* A compiler's memory and time follow the size of its input. */
+enum { GROUP_BYTES = 2500000, SPREAD_GROUP_BYTES = 300000 };
 
 static const char *record_path(const struct launcher_settings *settings, struct strings members)
 {
@@ -65,7 +65,8 @@ struct groups groups_guess(const struct launcher_settings *settings, struct stri
         const char *leader = map_get(leaders, launcher_short_name(settings, *member));
         struct open_group *group = map_get(open, leader ? leader : "");
         long long bytes = file_size(*member);
-        if (!group || group->bytes + bytes > GROUP_BYTES) {
+        if (!group ||
+            group->bytes + bytes > (settings->spread ? SPREAD_GROUP_BYTES : GROUP_BYTES)) {
             group = NEW(struct open_group);
             group->index = groups.count;
             *LIST_ADD(groups) = (struct strings){0};

@@ -71,14 +71,10 @@ int launcher_main(const char *work, struct strings argv)
 
     int status =
         batch_is_unity_file(job.invocation.source) ? batch_compile(&job) : compile_file(&job);
-    json_put_seconds(job.record, "cpu_seconds", job.cpu_seconds);
-    json_put_seconds(job.record, "wasted_seconds", job.wasted_seconds);
-    json_put_seconds(job.record, "header_seconds", job.header_seconds);
-    json_put_seconds(job.record, "remote_seconds", job.remote_seconds);
+    if (has_hit(job.record)) /* which says nothing about what the compile needs */
+        job.peak_memory = job.peak_before;
+    job_put_costs(&job, job.record);
     json_put_seconds(job.record, "launcher_seconds", (double)clock() / CLOCKS_PER_SEC);
-    /* A hit says nothing about what the compile needs. */
-    json_put_int(job.record, "peak_memory",
-                 has_hit(job.record) ? job.peak_before : job.peak_memory);
     if (status == EXIT_OK && !store_write(record_path, job.record, &job.diag))
         status = EXIT_JOB_FAILED;
     diag_print(&job.diag, stderr);

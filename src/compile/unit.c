@@ -46,6 +46,24 @@ void job_book(struct job *job, const struct outcome *outcome)
     job->peak_memory = MAX(job->peak_memory, outcome->peak_memory);
 }
 
+void job_put_costs(const struct job *job, json_object *record)
+{
+    json_put_seconds(record, "cpu_seconds", job->cpu_seconds);
+    json_put_seconds(record, "wasted_seconds", job->wasted_seconds);
+    json_put_seconds(record, "header_seconds", job->header_seconds);
+    json_put_seconds(record, "remote_seconds", job->remote_seconds);
+    json_put_int(record, "peak_memory", job->peak_memory);
+}
+
+void job_add_costs(struct job *job, json_object *record)
+{
+    job->cpu_seconds += json_number(record, "cpu_seconds");
+    job->wasted_seconds += json_number(record, "wasted_seconds");
+    job->header_seconds += json_number(record, "header_seconds");
+    job->remote_seconds += json_number(record, "remote_seconds");
+    job->peak_memory = MAX(job->peak_memory, json_int(record, "peak_memory"));
+}
+
 struct outcome job_run(struct job *job, struct strings argv, long long expected_memory)
 {
     /* Compilers spend much of their time in page faults; large pages avoid most of them. */

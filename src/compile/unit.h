@@ -40,6 +40,10 @@ long long job_expected_peak(const struct job *job, struct strings members);
 struct outcome job_run(struct job *job, struct strings argv, long long expected_memory);
 
 void job_book(struct job *job, const struct outcome *outcome);
+/* Times and peak memory, into a record; and from one that another process of the job has written.
+ */
+void job_put_costs(const struct job *job, json_object *record);
+void job_add_costs(struct job *job, json_object *record);
 
 /* Takes a unit's files, and chooses the rest. On success the unit is in the job's record. */
 struct outcome unit_compile(struct job *job, struct unit *unit);

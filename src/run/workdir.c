@@ -30,6 +30,16 @@ enum exit_code workdir_claim(const char *work, struct diag *diag)
     return folder_make(work, diag) && lock_take(work, diag) ? EXIT_OK : EXIT_JOB_FAILED;
 }
 
+/* With this many jobs, a stage would spend longer waiting for its largest batch than batches save.
+ * Not if the last stage is batched: what ships must not depend on the number of cores. */
+static bool spreads_batches(json_object *plan)
+{
+    enum { MANY_JOBS = 24 };
+    json_object *stages = json_get(plan, "stages");
+    return plan_ninja_jobs(plan) >= MANY_JOBS &&
+           !json_flag(json_at(stages, json_count(stages) - 1), "batch");
+}
+
 bool workdir_equip(json_object *plan, struct diag *diag)
 {
     const char *work = json_text(plan, "work");
@@ -37,6 +47,7 @@ bool workdir_equip(json_object *plan, struct diag *diag)
         .budget = {work, (long)json_int(plan, "jobs"), json_int(plan, "memory")},
         .source = json_text(plan, "source"),
         .llvm = json_text(plan, "llvm_version"),
+        .spread = spreads_batches(plan),
         .ccache = json_flag(plan, "ccache"),
         .ccache_store = json_text(plan, "ccache_store"),
         .workers = json_strings(plan, "workers"),

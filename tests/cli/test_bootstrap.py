@@ -2,7 +2,7 @@
 import json
 from pathlib import Path
 
-from support import MINI_ANSWER, Mini, TestCase, edit, llboot, llboot_json, scratch_folder, write
+from support import MINI_ANSWER, Mini, TestCase, edit, llboot, llboot_json, scratch_folder, script, write
 
 
 def members(record):
@@ -122,6 +122,39 @@ class Changes(TestCase):
         self.assertRegex(build, "-- environment: .*MINE=kept .*'ALL=a b' ONE=1\n")
         self.assertNotIn("ONE=1", configure)
         self.assertIn("stage1.build, again because $ONE changed", mini.build().stderr)
+
+
+class ManyCores(TestCase):
+    def padded(self, *flags):
+        mini = Mini(scratch_folder(), "--stages", "2", "--until", "stage1.build", "--memory", "64G", *flags)
+        mini.flags[mini.flags.index("--jobs") + 1] = "24"
+        for name in "Core/Add", "Core/Call", "Support/Gamma":
+            with open(mini.source / f"llvm/lib/{name}.cpp", "a") as source:
+                source.write(f"// {'x' * 200_000}\n")
+        write(mini.source / "llvm/lib/Support/Zeta.cpp", f"// {'x' * 200_000}\n")
+        return mini
+
+    def test_batches_are_cut_finer_and_compile_side_by_side(self):
+        # Wide.cpp's compile ends only when another part of its batch has begun.
+        begun = self.folder / "begun"
+        compiler = script(self.folder / "g++", f"""case "$*" in *Core.dir*parts*.cpp) touch {begun};; esac
+case "$*" in *Wide.cpp) timeout 60 sh -c 'until test -e {begun}; do sleep 0.05; done' || exit 9;; esac
+exec g++ "$@\"""")
+        mini = self.padded("--host-cc", "gcc", "--host-cxx", compiler)
+        mini.build()
+        self.assertEqual(mini.answer(1), MINI_ANSWER)
+        self.assertEqual(members(mini.record(1, "Core.dir/Unity/*cxx")),
+                         [["Add.cpp", "Answer.cpp", "Branch.cpp"], ["Call.cpp", "Load.cpp", "Store.cpp"], ["Wide.cpp"]])
+        healed = mini.record(1, "Support.dir/Unity/*cxx")
+        self.assertEqual(members(healed), [["Alpha.cpp", "Gamma.cpp"], ["Beta.cpp"], ["Zeta.cpp"]])
+        self.assertGreater(healed["cpu_seconds"], healed["wasted_seconds"])
+        edit(mini.source / "llvm/lib/Core/Store.cpp", "scaled(", "misspelled(")
+        self.assertRegex(mini.build(code=1).stderr, "Store.cpp:7:12: error: .*misspelled")
+
+    def test_what_ships_does_not_depend_on_them(self):
+        mini = self.padded("--batch", "all")
+        mini.build()
+        self.assertEqual([len(part) for part in members(mini.record(1, "Core.dir/Unity/*cxx"))], [6, 1])
 
 
 class Compare(TestCase):
