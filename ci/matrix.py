@@ -72,7 +72,9 @@ def configure_runtimes(stage: Path) -> None:
     lines = run("ninja", "-C", stage, "-t", "commands", "runtimes-configure").stdout.splitlines()
     (line,) = [line for line in lines if "-DLLVM_ENABLE_RUNTIMES=" in line and shlex.split(line)[1].endswith("/runtimes-bins")]
     words = shlex.split(line)[3:]
-    run(*words[:words.index("&&")], "-B", stage / "runtimes/runtimes-bins")
+    # libc++ looks for the CMake package of the compiler's version, which is the stand-in's here.
+    packages = [INSTALLED.parent / "lib/cmake/clang", "/usr/lib/cmake/clang-19", "/lib/cmake/clang-19"]
+    run(*words[:words.index("&&")], "-B", stage / "runtimes/runtimes-bins", f"-DCMAKE_IGNORE_PATH={';'.join(map(str, packages))}")
 
 
 def check_stage(plan: Table, stage: Table, seen: set[str]) -> None:
