@@ -1,4 +1,5 @@
-# The cases of ci/matrix.py. Between them they have every preset and every key that reaches CMake.
+# The cases of ci/matrix.py. Between them they have every preset, and the keys that reach CMake
+# but for GPU partitions and libraries from a prefix.
 #   stage, runtimes: the cache entries and Ninja targets that the last stage and its runtimes must have
 #   on MAJOR:        what differs in that version
 default:
