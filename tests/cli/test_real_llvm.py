@@ -3,7 +3,7 @@ import json
 import re
 import shlex
 
-from support import ROOT, TestCase, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder
+from support import ROOT, TestCase, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder, write
 
 GPUS = ["--cuda", "8.0", "--amdgpu", "gfx90a"]
 
@@ -40,6 +40,12 @@ class FirstStage(TestCase):
         self.assertEqual(strong_symbols(stage / name), set().union(*alone))
         self.assertIn("llvm/Demangle/ItaniumDemangle.h", output_of("ninja", "-C", stage, "-t", "deps", name))
         self.assertNotIn("StaticAnalyzer/Checkers", output_of("ninja", "-C", stage, "-n", "clang", "lld", "llvm-ar", "llvm-ranlib"))
+
+    def test_a_support_library_that_was_built_file_by_file_stays_so(self):
+        write(self.folder / "work/llboot.lock", "")
+        write(self.folder / "work/stage1/lib/Support/CMakeFiles/LLVMSupport.dir/APInt.cpp.o", "")
+        build(self.folder, "--preset", "minimal", "--batch", "all", "--until", "stage1.configure")
+        self.assertIn("StringMap.cpp.o", output_of("ninja", "-C", self.folder / "work/stage1", "-n", "LLVMSupport"))
 
 
 class LastStage(TestCase):
