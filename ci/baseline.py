@@ -7,6 +7,7 @@ import shlex
 import statistics
 import subprocess
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -48,16 +49,17 @@ class Baseline:
     def whole(self) -> Estimate:
         return Estimate(self.configure_seconds + self.build(), 0, "all of it was built")
 
+    @cached_property
     def commands(self) -> list[list[str]]:
         lines = subprocess.run(["ninja", "-t", "commands", "all"], cwd=self.folder, text=True, stdout=subprocess.PIPE, check=True).stdout
         return [shlex.split(line) for line in lines.splitlines()]
 
     def compiles(self) -> list[list[str]]:
-        return sorted(argv for argv in self.commands() if "-MD" in argv and "-c" in argv)
+        return sorted(argv for argv in self.commands if "-MD" in argv and "-c" in argv)
 
     def generate_headers(self) -> None:
         """Not through Ninja, which would first build libraries that the headers do not need."""
-        for words in self.commands():
+        for words in self.commands:
             argv = words[3:]
             if words[0] == "cd" and "&&" not in argv and "-E" not in argv and Path(argv[0]).exists() and not words[1].endswith("/Headers"):
                 cpu_seconds(*argv, cwd=Path(words[1]))

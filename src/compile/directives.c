@@ -144,6 +144,8 @@ struct directives directives_scan(const char *text)
 
 struct directives directives_of_file(const char *path)
 {
-    const char *text = file_read(path, NULL);
-    return directives_scan(text ? text : "");
+    char *text = file_read(path, NULL);
+    struct directives found = directives_scan(text ? text : "");
+    mem_free(text);
+    return found;
 }

@@ -2,8 +2,6 @@
 
 #include "os/store.h"
 
-#include <signal.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 /* What compile_group() has added to a batch that was empty. */
@@ -44,9 +42,8 @@ bool compile_side_by_side(struct batch *batch, struct groups groups)
     struct diag *diag = &batch->job->diag;
     LIST_OF(pid_t) children = {0};
     for (size_t i = 0; i < groups.count; i++) {
-        pid_t child = fork();
+        pid_t child = process_fork();
         if (child == 0) {
-            prctl(PR_SET_PDEATHSIG, SIGTERM);
             bool ok = compile_group(batch, groups.items[i]) &&
                       store_write(progress_path(batch, i), describe_progress(batch), diag);
             diag_print(diag, stderr);

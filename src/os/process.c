@@ -22,6 +22,22 @@ double clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static void end_with(pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent) /* it died before that took hold */
+        _exit(CANNOT_START);
+}
+
+pid_t process_fork(void)
+{
+    fflush(NULL);
+    pid_t parent = getpid(), child = fork();
+    if (child == 0)
+        end_with(parent);
+    return child;
+}
+
 static _Noreturn void become(const struct command *command, int output, int errors, pid_t parent)
 {
     static const int handled[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD};
@@ -30,9 +46,7 @@ static _Noreturn void become(const struct command *command, int output, int erro
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (getppid() != parent)
-        _exit(CANNOT_START);
+    end_with(parent);
     if (command->own_group)
         setpgid(0, 0);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);

@@ -25,6 +25,8 @@ struct outcome {
 
 /* Standard output and error go to `output`, or stay as they are if that is -1. -1 on failure. */
 pid_t process_start(const struct command *command, int output);
+/* fork(), for a child that goes on in llboot and ends with _exit(). */
+pid_t process_fork(void);
 bool process_has_ended(pid_t child);
 struct outcome process_wait(pid_t child, double started);
 

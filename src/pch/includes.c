@@ -48,11 +48,9 @@ struct header *header_at(struct header_cache *cache, const char *path)
                               .size = file_size(path),
                               .time = file_time(path)};
     /* Tables are large, and only ever read by the header that sets their macros. */
-    char *text = text_ends(path, ".inc") || text_ends(path, ".def") ? NULL : file_read(path, NULL);
-    if (text)
-        header->directives = directives_scan(text);
+    if (!text_ends(path, ".inc") && !text_ends(path, ".def"))
+        header->directives = directives_of_file(path);
     header->directives.guarded |= *path == '<';
-    mem_free(text);
     map_put(&cache->by_path, header->path, header);
     *LIST_ADD(cache->all) = header;
     return header;

@@ -3,9 +3,7 @@
 #include "os/process.h"
 #include "run/progress.h"
 
-#include <signal.h>
 #include <sys/param.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 static _Noreturn void work_through(size_t first, size_t stride, size_t count, piece_of_work *work,
@@ -13,7 +11,6 @@ static _Noreturn void work_through(size_t first, size_t stride, size_t count, pi
 {
     struct diag diag = {0};
     bool ok = true;
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
     for (size_t i = first; ok && i < count; i += stride) {
         ok = work(context, i, &diag);
         if (ok && first == 0)
@@ -28,9 +25,8 @@ bool fan_out(size_t count, long jobs, piece_of_work *work, const void *context)
 {
     size_t workers = MIN((size_t)MAX(1, jobs), count);
     LIST_OF(pid_t) children = {0};
-    fflush(NULL);
     for (size_t i = 0; i < workers; i++) {
-        pid_t child = fork();
+        pid_t child = process_fork();
         if (child == 0)
             work_through(i, workers, count, work, context);
         *LIST_ADD(children) = child;

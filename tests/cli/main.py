@@ -12,8 +12,8 @@ from pathlib import Path
 
 # They take longest, so they start first.
 SLOW = ("test_real_llvm", "test_kills", "test_optimize", "test_suites", "test_bootstrap", "test_install")
-# They start llboot thousands of times, which is slow under the sanitizers. test_bootstrap runs the
-# same code, so CI gives them a plain build.
+# They start llboot thousands of times, which is slow under the sanitizers, so CI gives them a plain
+# build. Only `make check SANITIZE=1` has the sanitizers on the code that they alone reach.
 BUSY = ("test_real_llvm", "test_kills", "test_suites", "test_install", "test_optimize", "test_ccache")
 classes = {}
 
