@@ -13,7 +13,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { SAMPLE_OBJECTS = 64, PLAIN_FILES = 3, NAMES_SHOWN = 20 };
+/* A batch is one object, and 64 of those would be an eighth of the stage. */
+enum { SAMPLE_OBJECTS = 64, SAMPLE_FILES = 128, PLAIN_FILES = 3, NAMES_SHOWN = 20 };
 
 struct comparison {
     struct replay replay;
@@ -131,8 +132,10 @@ enum exit_code step_compare(json_object *plan, json_object *with, struct diag *d
         return EXIT_JOB_FAILED;
     }
     struct strings objects = objects_of_target(json_text(with, "ninja"), "all");
-    comparison.objects = objects_sample(
-        objects, text_equal(json_text(with, "scope"), "all") ? objects.count : SAMPLE_OBJECTS);
+    comparison.objects =
+        text_equal(json_text(with, "scope"), "all")
+            ? objects_sample(objects, objects.count)
+            : objects_holding(objects_sample(objects, SAMPLE_OBJECTS), SAMPLE_FILES);
     bool ok = tree_remove(path, diag) && tree_remove(headers, diag) && folder_make(headers, diag) &&
               compare_objects(&comparison) && compare_plainly(&comparison, diag);
     return tree_remove(headers, diag) && ok ? conclude(&comparison, objects.count, path, diag)

@@ -47,6 +47,18 @@ struct strings objects_sample(struct strings objects, size_t count)
     return sample;
 }
 
+struct strings objects_holding(struct strings objects, size_t files)
+{
+    struct strings taken = {0};
+    for (size_t held = 0; held < files && taken.count < objects.count;) {
+        const char *object = objects.items[taken.count];
+        JSON_EACH (part, json_get(object_record(object, &(struct diag){0}), "parts"))
+            held += json_count(json_get(part, "members"));
+        strings_add(&taken, object);
+    }
+    return taken;
+}
+
 json_object *object_record(const char *object, struct diag *diag)
 {
     return store_read(text_format("%s" RECORD_SUFFIX, object), "compile", diag);

@@ -11,6 +11,9 @@ struct strings objects_of_target(const char *ninja, const char *target);
 /* `count` of `objects`, the same every time, taking from every library before any twice. */
 struct strings objects_sample(struct strings objects, size_t count);
 
+/* The first of `objects`, as many as it takes to hold `files` source files. */
+struct strings objects_holding(struct strings objects, size_t files);
+
 /* What the launcher wrote about one; NULL if that is missing. */
 json_object *object_record(const char *object, struct diag *diag);
 

@@ -4,6 +4,7 @@
 #include "compile/blame.h"
 #include "compile/depfile.h"
 #include "compile/groups.h"
+#include "os/store.h"
 
 #include <signal.h>
 
@@ -99,6 +100,24 @@ static void the_sample_takes_from_every_library_first(void **state)
     assert_int_equal(objects_sample(objects, 1000).count, objects.count);
 }
 
+static void a_sample_of_batches_is_as_large_as_its_files_allow(void **state)
+{
+    (void)state;
+    const char *folder = scratch_folder();
+    struct diag diag = {0};
+    struct strings objects = {0};
+    json_object *record = store_new("compile"), *parts = json_put_array(record, "parts");
+    json_put_strings(json_append_object(parts), "members", STRINGS("a.cpp", "b.cpp"));
+    json_put_strings(json_append_object(parts), "members", STRINGS("c.cpp"));
+    for (int i = 0; i < 4; i++) {
+        strings_add(&objects, text_format("%s/%d.o", folder, i));
+        assert_true(store_write(text_format("%s/%d.o.llboot", folder, i), record, &diag));
+    }
+    assert_int_equal(objects_holding(objects, 6).count, 2);
+    assert_int_equal(objects_holding(objects, 7).count, 3);
+    assert_int_equal(objects_holding(objects, 100).count, 4);
+}
+
 int test_compile(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +126,7 @@ int test_compile(void)
         cmocka_unit_test(only_rejected_source_is_learned_from),
         cmocka_unit_test(the_nearest_versions_table_is_the_first_guess),
         cmocka_unit_test(the_sample_takes_from_every_library_first),
+        cmocka_unit_test(a_sample_of_batches_is_as_large_as_its_files_allow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
