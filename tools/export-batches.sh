@@ -7,7 +7,7 @@
 set -eu
 echo 'llboot batches 1'
 # One record after another, in the order of their first files.
-for record in "${1:?name a work directory}"/batches/*; do
+for record in "${1:?name a work directory}"/batches/*[0-9a-f][0-9a-f]; do
     printf '%s\t%s\n' "$(sed -n 3p "$record")" "$record"
 done | LC_ALL=C sort | cut -f 2 | while IFS= read -r record; do
     sed 1d "$record" | awk -v RS= -F '\n' '

@@ -12,12 +12,14 @@
 /* A compiler's memory and time follow the size of its input. */
 enum { GROUP_BYTES = 2500000, SPREAD_GROUP_BYTES = 300000 };
 
-static const char *record_path(const struct launcher_settings *settings, struct strings members)
+/* The finer cuts are kept apart: they are no clashes, and must not shape a stage that ships. */
+static const char *record_path(const struct launcher_settings *settings, struct strings members,
+                               bool fine)
 {
     struct strings names = {0};
     LIST_EACH (member, members)
         strings_add(&names, launcher_short_name(settings, *member));
-    return text_format("%s/batches/%s", settings->budget.work,
+    return text_format("%s/batches/%s%s", settings->budget.work, fine ? "fine/" : "",
                        digest_short(strings_join(names, "\n")));
 }
 
@@ -58,7 +60,9 @@ struct groups groups_guess(const struct launcher_settings *settings, struct stri
     struct map leaders = {0}, open = {0};
     if (settings->llvm)
         read_table(shipped_table(version_major(settings->llvm)), &leaders);
-    read_table(file_read(record_path(settings, members), NULL), &leaders);
+    read_table(file_read(record_path(settings, members, false), NULL), &leaders);
+    if (settings->spread)
+        read_table(file_read(record_path(settings, members, true), NULL), &leaders);
 
     struct groups groups = {0};
     LIST_EACH (member, members) {
@@ -88,5 +92,5 @@ bool groups_remember(const struct launcher_settings *settings, struct strings me
         LIST_EACH (member, *group)
             buffer_format(&table, "%s\n", launcher_short_name(settings, *member));
     }
-    return file_write(record_path(settings, members), table.data, diag);
+    return file_write(record_path(settings, members, settings->spread), table.data, diag);
 }

@@ -1,5 +1,6 @@
 """Three stages of the miniature project, with the real CMake, Ninja, GCC and clang."""
 import json
+import shutil
 from pathlib import Path
 
 from support import MINI_ANSWER, Mini, TestCase, edit, llboot, llboot_json, scratch_folder, script, write
@@ -152,9 +153,12 @@ exec g++ "$@\"""")
         self.assertRegex(mini.build(code=1).stderr, "Store.cpp:7:12: error: .*misspelled")
 
     def test_what_ships_does_not_depend_on_them(self):
-        mini = self.padded("--batch", "all")
+        mini = self.padded()
         mini.build()
+        shutil.rmtree(mini.work / "stage1")
+        mini.build("--batch", "all")
         self.assertEqual([len(part) for part in members(mini.record(1, "Core.dir/Unity/*cxx"))], [6, 1])
+        self.assertEqual(members(mini.record(1, "Support.dir/Unity/*cxx")), [["Alpha.cpp", "Gamma.cpp", "Zeta.cpp"], ["Beta.cpp"]])
 
 
 class Compare(TestCase):
