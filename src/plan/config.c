@@ -10,13 +10,19 @@
 /* Below this much for each job, more jobs only wait for each other. */
 #define MEMORY_PER_JOB (GIB * 3 / 4)
 
-struct facts config_facts(const struct config *config)
+struct facts config_facts_of_all_stages(const struct config *config)
 {
     struct facts facts = {config->llvm, STRINGS(config->host->machine)};
-    strings_add_all(&facts.words, config->components);
     strings_add_all(&facts.words, config->switches);
     LIST_EACH (way, config->optimize)
         strings_add(&facts.words, text_format("optimize-%s", *way));
+    return facts;
+}
+
+struct facts config_facts(const struct config *config)
+{
+    struct facts facts = config_facts_of_all_stages(config);
+    strings_add_all(&facts.words, config->components);
     return facts;
 }
 

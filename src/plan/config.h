@@ -53,7 +53,9 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
 /* What a build may use of a node. The arguments are the user's choice, or 0. */
 struct resources config_share_of(struct resources available, long jobs, long long memory);
 
-/* The version, the machine, the components, the keys that are on, and optimize-WAY. */
+/* The version, the machine, the keys that are on, and optimize-WAY. */
+struct facts config_facts_of_all_stages(const struct config *config);
+/* Those, and the components that ship. */
 struct facts config_facts(const struct config *config);
 bool config_has(const struct config *config, const char *component);
 bool config_is_on(const struct config *config, enum option_id id);

@@ -43,16 +43,12 @@ static struct facts facts_of(const struct config *config, const struct stage *st
         const char *word;
         bool holds;
     } words[] = {
-        {config->host->machine, true},
         {"monorepo", config->monorepo},
         {"final", stage->final},
         {"first", stage->number == 1},
         {"instrumented", stage->instrumented},
         {"like-final", stage->final || stage->instrumented},
         {"profile-runtime", stage->number == 1 && config_makes_profile(config)},
-        {"optimize-pgo", config_optimizes(config, "pgo")},
-        {"optimize-thinlto", config_optimizes(config, "thinlto")},
-        {"optimize-bolt", config_optimizes(config, "bolt")},
         {"batch", stage->batch},
         {"precompile", stage->pch},
         {"runtimes", stage->runtimes.count > 0},
@@ -66,13 +62,12 @@ static struct facts facts_of(const struct config *config, const struct stage *st
         {"gpu-partition", recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION) != NULL},
         {"device", config_device_architectures(config).count > 0},
     };
-    struct facts facts = {.llvm = config->llvm};
+    struct facts facts = config_facts_of_all_stages(config);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (words[i].holds)
             strings_add(&facts.words, words[i].word);
     strings_add_all(&facts.words, stage->final ? config->components : stage->projects);
     strings_add_all(&facts.words, stage->runtimes);
-    strings_add_all(&facts.words, config->switches);
     return facts;
 }
 
