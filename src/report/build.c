@@ -143,6 +143,7 @@ static void add_compiles(json_object *entry, const char *folder, json_object *sl
     json_put_seconds(entry, "header_seconds", headers);
     json_put_seconds(entry, "launcher_seconds", launcher);
     json_put_int(entry, "largest_compile", peak);
+    json_put_int(entry, "disk", folder_disk_usage(folder));
 }
 
 /* A result that a later run has made stale is left out. */
@@ -163,8 +164,11 @@ void build_add_findings(json_object *status, json_object *plan)
         json_object *entry = json_append_object(stages);
         json_put_int(entry, "number", json_int(stage, "number"));
         add_compiles(entry, json_text(stage, "folder"), slowest, json_text(plan, "source"));
-        json_put_int(entry, "disk", folder_disk_usage(json_text(stage, "folder")));
     }
+    const char *instrumented = json_text(json_get(plan, "instrumented_stage"), "folder");
+    if (instrumented) /* the slowest compiles go by their stage's number, and it has none */
+        add_compiles(json_put_object(status, "instrumented_stage"), instrumented,
+                     json_object_new_array(), json_text(plan, "source"));
     json_put_int(status, "memory", json_int(plan, "memory"));
     json_put(status, "timeline", timeline_of(work));
     json_put_int(status, "work_disk", folder_disk_usage(work));

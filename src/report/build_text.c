@@ -30,19 +30,26 @@ struct table build_steps_table(json_object *status)
     return table;
 }
 
+static void add_stage_row(struct table *table, const char *name, json_object *stage)
+{
+    if (json_int(stage, "files"))
+        TABLE_ROW(*table, name, count_in(stage, "files"), count_in(stage, "compiles"),
+                  count_in(stage, "with_pch"), time_in(stage, "cpu_seconds"),
+                  time_in(stage, "wasted_seconds"), time_in(stage, "header_seconds"),
+                  size_text(json_int(stage, "largest_compile")),
+                  size_text(json_int(stage, "disk")));
+}
+
 struct table build_stages_table(json_object *status)
 {
     struct table table = {.align = "lrrrrrrrr"};
     TABLE_ROW(table, "stage", "files", "compiles", "with PCH", "CPU time", "failed tries",
               "making PCH", "largest", "disk");
-    JSON_EACH (stage, json_get(status, "stages"))
-        if (json_int(stage, "files"))
-            TABLE_ROW(table, json_text(stage, "number"), count_in(stage, "files"),
-                      count_in(stage, "compiles"), count_in(stage, "with_pch"),
-                      time_in(stage, "cpu_seconds"), time_in(stage, "wasted_seconds"),
-                      time_in(stage, "header_seconds"),
-                      size_text(json_int(stage, "largest_compile")),
-                      size_text(json_int(stage, "disk")));
+    JSON_EACH (stage, json_get(status, "stages")) {
+        add_stage_row(&table, json_text(stage, "number"), stage);
+        if (stage_index == 0)
+            add_stage_row(&table, "instrumented", json_get(status, "instrumented_stage"));
+    }
     return table;
 }
 

@@ -33,6 +33,9 @@ class AllThree(TestCase):
         self.assertEqual(int(output_of(self.mini.prefix / "bin/clang", "--answer")), MINI_ANSWER)
         self.assertEqual(self.mini.manifest()["optimize"], ["pgo", "thinlto", "bolt"])
 
+    def test_the_report_has_the_instrumented_stage(self):
+        self.assertRegex(llboot("report", self.mini.work).stdout, r"\n1 .*\ninstrumented +12 .*\n2 ")
+
     def test_the_last_stage_is_bitcode_with_the_trainings_counts(self):
         (path,) = (self.mini.work / "stage3").rglob("Add.cpp.o")
         # clang ran for 12 files and one link, and lld once.
