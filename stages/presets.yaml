@@ -18,6 +18,7 @@ base:
   max_failed: 10
   batch: early
   pch: on
+  boost: auto
   compare: sample
   install: true
   test_timeout: 600
@@ -49,6 +50,7 @@ ci:
   targets: all
   batch: none
   pch: off
+  boost: none
   compare: all
   max_failed: 0
   install: false

@@ -1,4 +1,4 @@
-# How `optimize` learns what clang spends its time on.
+# How `optimize` and `boost` learn what clang spends its time on.
 
 # The training compiles this many of clang's own files, each from another library, and links them.
 files: 48
@@ -14,3 +14,12 @@ fit:
 bolt: >-
   -reorder-blocks=ext-tsp -reorder-functions=cdsort -split-functions -split-all-cold -split-eh
   -use-gnu-stack
+
+boost:
+  # One file is enough, and an instrumented clang takes eight times as long.
+  file: "*/Dominators.cpp"
+  flags: -O3 -fPIC -fno-exceptions -ffunction-sections -fdata-sections -Wall -Wextra -pedantic
+  # Of costs.yaml, for each job. A quarter of that is about what boosting takes.
+  least_cost: 1000
+  # BOLT's peak while it instruments, for each byte of clang.
+  memory_per_byte: 160

@@ -2,6 +2,7 @@
 
 #include "base/data.h"
 #include "base/units.h"
+#include "compile/boosted.h"
 #include "compile/cache.h"
 #include "compile/crash.h"
 #include "compile/depfile.h"
@@ -76,7 +77,7 @@ struct outcome job_run(struct job *job, struct strings argv, long long expected_
                                                   job->settings.budget.work));
     const char *name = job->invocation.object ? job->invocation.object : "link";
     int ticket = admit(&job->settings.budget, expected_memory, name);
-    struct outcome outcome = process_capture(&command);
+    struct outcome outcome = boosted_capture(&job->invocation, command);
     admit_release(ticket);
     if (outcome.signal)
         outcome.output =

@@ -1,10 +1,8 @@
-/* BOLT counts by instrumentation, which needs no branch counters and so works on any node.
- *
- * Wherever this step is killed, the stage's clang is either what the linker made or equal to
+/* Wherever this step is killed, the stage's clang is either what the linker made or equal to
  * BOLT_RESULT_PATH. That is how the next run tells which, since BOLT refuses its own output. */
 #include "optimize/steps.h"
 
-#include "base/data.h"
+#include "optimize/bolt.h"
 #include "optimize/train.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -13,25 +11,14 @@ static bool make_result(struct training training, const char *plain, const char 
                         struct diag *diag)
 {
     const char *scratch = path_join(path_parent(result), "scratch"),
-               *folder = path_join(scratch, "counts"), *merged = path_join(scratch, "merged.fdata"),
-               *made = path_join(scratch, "optimized"),
-               *bolt = path_join(training.previous, "bin/llvm-bolt");
+               *made = path_join(scratch, "optimized");
+    struct bolt bolt = {path_join(training.previous, "bin"), plain, path_join(scratch, "counts")};
     training.clang = path_join(scratch, "instrumented");
     training.lld = path_join(training.previous, "bin/ld.lld");
-    struct strings instrument = STRINGS(bolt, plain, "-o", training.clang, "-instrument",
-                                        "-instrumentation-file-append-pid",
-                                        text_format("-instrumentation-file=%s/clang", folder));
-    if (!tree_remove(scratch, diag) || !folder_make(folder, diag) ||
-        !training_tool(instrument, diag) || !training_run(&training, diag))
-        return false;
-
-    struct strings counts = training_counts(&training, folder, diag),
-                   merge = STRINGS(path_join(training.previous, "bin/merge-fdata"), "-o", merged),
-                   optimize = STRINGS(bolt, plain, "-o", made, "-data", merged);
-    strings_add_all(&merge, counts);
-    strings_add_all(&optimize, node_words(data_yaml("stages/training.yaml"), "bolt"));
-    return counts.count && training_tool(merge, diag) && training_tool(optimize, diag) &&
-           file_rename(made, result, diag) && tree_remove(scratch, diag);
+    return tree_remove(scratch, diag) && bolt_instrument(&bolt, training.clang, diag) &&
+           training_run(&training, diag) && training_counts(&training, bolt.counts, diag).count &&
+           bolt_optimize(&bolt, made, diag) && file_rename(made, result, diag) &&
+           tree_remove(scratch, diag);
 }
 
 enum exit_code step_bolt(json_object *plan, json_object *with, struct diag *diag)

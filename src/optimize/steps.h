@@ -1,4 +1,4 @@
-/* The steps that `optimize` adds to a plan. */
+/* The steps that `optimize` and `boost` add to a plan. */
 #ifndef LLBOOT_OPTIMIZE_STEPS_H
 #define LLBOOT_OPTIMIZE_STEPS_H
 
@@ -16,5 +16,8 @@ enum exit_code step_fit(json_object *plan, json_object *with, struct diag *diag)
 
 /* `stageN.bolt`: rewrites that stage's clang, before anything is built or tested with it. */
 enum exit_code step_bolt(json_object *plan, json_object *with, struct diag *diag);
+
+/* `stageN.boost`: speeds up the clang that builds that stage. It fails only under `always`. */
+enum exit_code step_boost(json_object *plan, json_object *with, struct diag *diag);
 
 #endif

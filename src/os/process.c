@@ -59,10 +59,10 @@ static _Noreturn void become(const struct command *command, int output, int erro
     LIST_EACH (variable, command->environment)
         putenv((char *)*variable);
     alarm(command->time_limit);
+    const char *program = command->program ? command->program : command->argv.items[0];
     if (!command->folder || chdir(command->folder) == 0)
-        execvp(command->argv.items[0], (char *const *)command->argv.items);
-    dprintf(STDERR_FILENO, "llboot: error: cannot run %s: %s\n", command->argv.items[0],
-            strerror(errno));
+        execvp(program, (char *const *)command->argv.items);
+    dprintf(STDERR_FILENO, "llboot: error: cannot run %s: %s\n", program, strerror(errno));
     _exit(CANNOT_START);
 }
 

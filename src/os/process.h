@@ -8,6 +8,7 @@
 
 struct command {
     struct strings argv;
+    const char *program;        /* started under the name argv[0]; NULL: that itself */
     const char *folder;         /* NULL: the current one */
     struct strings environment; /* NAME=VALUE; added to the inherited variables */
     bool clean_environment;     /* inherit none */

@@ -26,6 +26,11 @@ struct facts config_facts(const struct config *config)
     return facts;
 }
 
+bool config_compares(const struct config *config)
+{
+    return config->stages == 3 && !text_equal(recipe_text(config->recipe, OPT_COMPARE), "none");
+}
+
 bool config_has(const struct config *config, const char *component)
 {
     return strings_have(config->components, component);

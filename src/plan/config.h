@@ -57,6 +57,7 @@ struct resources config_share_of(struct resources available, long jobs, long lon
 struct facts config_facts_of_all_stages(const struct config *config);
 /* Those, and the components that ship. */
 struct facts config_facts(const struct config *config);
+bool config_compares(const struct config *config);
 bool config_has(const struct config *config, const char *component);
 bool config_is_on(const struct config *config, enum option_id id);
 bool config_optimizes(const struct config *config, const char *way);

@@ -148,7 +148,7 @@ void plan_add_checks(json_object *plan, const struct config *config, const struc
                      const char *built, struct diag *diag)
 {
     struct strings before_install = STRINGS("verdict");
-    if (config->stages == 3 && !text_equal(recipe_text(config->recipe, OPT_COMPARE), "none")) {
+    if (config_compares(config)) {
         add_compare(plan, config, last, built);
         strings_add(&before_install, "compare");
     }

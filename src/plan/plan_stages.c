@@ -57,6 +57,23 @@ static json_object *add_optimize_step(json_object *plan, const struct config *co
     return step;
 }
 
+/* No step needs it, since the stage's objects are the same without. `auto` leaves it out where
+ * compare would not catch a fault of BOLT's. */
+static void add_boost_step(json_object *plan, const struct config *config,
+                           const struct stage *stage, const char *before, struct strings targets)
+{
+    const char *boost = recipe_text(config->recipe, OPT_BOOST);
+    bool always = text_equal(boost, "always"),
+         safe = config_compares(config) && text_equal(config->host->machine, "x86_64");
+    if (stage->number == 1 || !(always || (safe && text_equal(boost, "auto"))))
+        return;
+    json_object *step = add_optimize_step(
+                    plan, config, stage, text_format("%s.boost", path_name(stage->folder)), before),
+                *with = json_get(step, "with");
+    json_put_bool(with, "always", always);
+    json_put_strings(with, "targets", targets);
+}
+
 static json_object *add_training_step(json_object *plan, const struct config *config,
                                       const struct stage *stage, const char *id, const char *before)
 {
@@ -149,10 +166,12 @@ static const char *add_stage(json_object *plan, const struct config *config,
                    stage);
     const char *id = text_format("%s.build", path_name(stage->folder)),
                *last = add_configure_steps(plan, config, stage, before);
+    struct strings targets = stage->final ? STRINGS("all") : stage->tools;
+    add_boost_step(plan, config, stage, last,
+                   stage->final && config->ninja_targets.count ? config->ninja_targets : targets);
     if (stage->final)
         last = add_final_steps(plan, config, stage, last);
-    json_object *step =
-        add_ninja_step(plan, config, stage, id, last, stage->final ? STRINGS("all") : stage->tools);
+    json_object *step = add_ninja_step(plan, config, stage, id, last, targets);
     if (strings_have(stage->projects, "clang"))
         json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "bin/clang")));
     return id;

@@ -91,6 +91,9 @@ const struct option options[OPTION_COUNT] = {
                    "which stages compile many files at once (default: early)", NULL},
     [OPT_PCH] = {"pch", KIND_SWITCH, "on|off",
                  "precompiled headers wherever clang compiles (default: on)", NULL},
+    [OPT_BOOST] =
+        {"boost", KIND_CHOICE, "auto|always|none",
+         "speed up the throwaway clangs with the host's BOLT (default: auto, where it pays)", NULL},
     [OPT_OPTIMIZE] = {"optimize", KIND_WORDS, "LIST",
                       "make the shipped compiler faster: pgo, thinlto, bolt, all or none",
                       "optimise"},

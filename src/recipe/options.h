@@ -54,6 +54,7 @@ enum option_id {
     OPT_KEEP_ENV,
     OPT_BATCH,
     OPT_PCH,
+    OPT_BOOST,
     OPT_OPTIMIZE,
     OPT_PROFILE,
     OPT_TRAIN,

@@ -64,6 +64,8 @@ static const char *read_library(struct typed_value typed, const char **expected)
 
 static const char *read_choice(const char *text, const char *choices, const char **expected)
 {
+    if (text_equal(read_switch(text, expected), "false"))
+        text = "none";
     *expected = text_format("one of %s", text_replace(choices, "|", ", "));
     struct strings words = text_split(choices, "|");
     LIST_EACH (word, words)

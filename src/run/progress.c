@@ -126,12 +126,19 @@ static double cost_of(const char *line)
     return 0;
 }
 
+double progress_cost(char *listing)
+{
+    double cost = 0;
+    for (const char *line; (line = text_next_line(&listing));)
+        cost += *line == '[' ? cost_of(line) : 0;
+    return cost;
+}
+
 void progress_expect(struct progress *progress, char *listing)
 {
-    for (const char *line; (line = text_next_line(&listing));) {
+    progress->cost_total = progress_cost(text_copy(listing));
+    for (const char *line; (line = text_next_line(&listing));)
         progress->expected_total += *line == '[';
-        progress->cost_total += *line == '[' ? cost_of(line) : 0;
-    }
 }
 
 void progress_line(void *context, const char *line)

@@ -39,6 +39,8 @@ void progress_close(struct progress *progress);
 void progress_say(struct progress *progress, const char *format, ...) PRINTF_LIKE(2, 3);
 void progress_begin(struct progress *progress, const char *step, size_t number, const char *reason);
 
+/* The work that a dry run lists, by stages/costs.yaml. */
+double progress_cost(char *listing);
 /* Takes the output of a dry run, to weigh the work by stages/costs.yaml and not by its count. */
 void progress_expect(struct progress *progress, char *listing);
 

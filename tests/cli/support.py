@@ -189,7 +189,8 @@ class Mini:
 
     def arguments(self, *flags):
         tests = [] if "--tests" in self.flags + list(flags) else ["--tests", "none"]
-        return [str(word) for word in (*self.flags, *tests, *flags)]
+        boost = [] if "--boost" in self.flags + list(flags) else ["--boost", "none"]
+        return [str(word) for word in (*self.flags, *tests, *boost, *flags)]
 
     def build(self, *flags, **options):
         return llboot("build", *self.arguments(*flags), **options)

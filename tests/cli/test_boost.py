@@ -1,0 +1,59 @@
+"""The throwaway clangs' faster twins, on the miniature project with the real llvm-bolt."""
+import shutil
+
+from support import MINI_ANSWER, Mini, TestCase, edit, llboot_json, output_of, scratch_folder, script, write
+
+
+def twins(mini, stage):
+    return list(mini.work.glob(f"stage{stage}/bin/llboot-boosted*"))
+
+
+def boostable(folder, *flags):
+    mini = Mini(folder, "--cmake", "all.MINI_FAULT=MINI_RETURNS", "--no-install", *flags)
+    write(mini.source / "llvm/lib/Core/Dominators.cpp", "int dominates(int a) { return a + 1; }\n")
+    return mini
+
+
+class Boosted(TestCase):
+    def test_twins_compile_and_one_that_crashes_is_dropped(self):
+        mini = boostable(self.folder / "a földer", "--stages", "2")
+        mini.build("--boost", "always", "--until", "stage2.boost")
+        (twin,) = twins(mini, 1)
+        self.assertIn(".note.bolt_info", output_of("readelf", "-SW", twin))
+
+        tally = self.folder / "tally"
+        script(twin, f'echo "$*" >>{tally}\nkill -SEGV $$')
+        self.assertIn("the boosted clang failed", mini.build().stderr)
+        self.assertIn(".cpp", tally.read_text())
+        self.assertEqual(twins(mini, 1), [])
+        self.assertEqual(mini.answer(2), MINI_ANSWER)
+
+        plain = {path: path.read_bytes() for path in (mini.work / "stage2").rglob("*.o")}
+        shutil.rmtree(mini.work / "stage2")
+        mini.build("--boost", "always")
+        self.assertEqual([path for path, content in plain.items() if path.read_bytes() != content], [])
+        self.assertEqual(mini.steps_run(), [])
+
+        (old,) = twins(mini, 1)
+        script(old, "echo an old twin; exit 1")
+        edit(mini.source / "llvm/include/mini/Base.h", "100", "200")
+        mini.build()
+        self.assertNotEqual(mini.answer(2), MINI_ANSWER)
+
+
+class NotBoosted(TestCase):
+    def test_a_short_stage_is_left_alone_and_always_reports_what_fails(self):
+        mini = Mini(self.folder, "--no-install", "--until", "stage2.boost")
+        mini.build("--boost", "auto")
+        self.assertIn("too short to gain", (mini.work / "logs/stage2.boost.log").read_text())
+        self.assertIn("no */Dominators.cpp to train on", mini.build("--boost", "always", code=1).stderr)
+        self.assertEqual(twins(mini, 1), [])
+
+    def test_auto_boosts_only_what_compare_checks(self):
+        def boosts(*flags):
+            return [step["id"] for step in llboot_json("plan", "--work", scratch_folder(), *flags)["steps"] if step["id"].endswith(".boost")]
+
+        self.assertEqual(boosts(), ["stage2.boost", "stage3.boost"])
+        self.assertEqual(boosts("--stages", "2", "--boost", "always"), ["stage2.boost"])
+        for flags in ["--stages", "2"], ["--compare", "none"], ["--boost", "none"], ["--boost", "off"]:
+            self.assertEqual(boosts(*flags), [])
