@@ -64,6 +64,7 @@ $(BUILD)/data_files.o: $(BUILD)/data_files.c
 
 toolchain:
 	@tools/packages.sh llboot toolchain $(filter runtimes,$(PRESET))
+	@$(if $(filter runtimes minimal ci,$(PRESET)),:,tools/packages.sh boost || echo 'The build goes on without BOLT, more slowly.')
 	@$(MAKE) -s -j$(JOBS) all
 	exec $(BUILD)/llboot build $(if $(PRESET),--preset $(PRESET)) $(ARGS)
 

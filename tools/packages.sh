@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing for each named purpose, with apt or dnf, as root or
 # through sudo. With neither, it prints the command to run.
-#   usage: packages.sh [--list] {llboot|toolchain|runtimes|check|cluster|matrix|lint|static|deb}...
+#   usage: packages.sh [--list] {llboot|toolchain|boost|runtimes|check|cluster|matrix|lint|static|deb}...
 set -eu
 
 packages_for() {
@@ -10,6 +10,8 @@ packages_for() {
         libxml2-dev libssl-dev libncurses-dev ;;
     apt:toolchain) echo g++ binutils cmake ninja-build curl ca-certificates patch python3 \
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
+    apt:boost) echo bolt-19 libbolt-19-dev ;;
+    dnf:boost) echo llvm-bolt ;;
     apt:runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;
     apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml \
         ccache bolt-19 libbolt-19-dev libclang-rt-19-dev ;;

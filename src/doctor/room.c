@@ -18,6 +18,8 @@
 
 #define SOURCE_FILES 200000
 
+#define BOLT_MEMORY (13 * GIB) /* while it instruments a clang with one back end */
+
 static long long estimate(const char *part, size_t column)
 {
     struct strings sizes = node_words(requirement("disk", NULL), part);
@@ -123,6 +125,12 @@ static void examine_memory(struct doctor *doctor)
             text_format("%s of memory is available, and the largest compile needs about %s",
                         size_text(available), size_text(needed)),
             "stop other programs, or ask your scheduler for more");
+    else if (config_optimizes(config, "bolt") && config->memory < BOLT_MEMORY)
+        doctor_problem(
+            doctor, SEVERITY_WARNING, "memory",
+            text_format("the build has %s of memory, and BOLT takes %s or more in one process",
+                        size_text(config->memory), size_text(BOLT_MEMORY)),
+            "build where there is more, or leave bolt out of --optimize");
     else if (config->memory > available)
         doctor_problem(doctor, SEVERITY_WARNING, "memory",
                        text_format("memory is set to %s, and only %s is available",

@@ -59,6 +59,9 @@ class Doctor(TestCase):
         plan = llboot_json("plan", env={"SLURM_CPUS_ON_NODE": 1, "SLURM_MEM_PER_CPU": 2000})
         self.assertEqual((plan["jobs"], round(plan["memory"] / 2**20)), (1, 1800))
 
+    def test_bolt_needs_more_memory_than_any_compile(self):
+        self.assertIn("BOLT takes 13", self.doctor("--optimize", "bolt", "--memory", "8G", code=0))
+
     def test_a_path_that_cmake_would_misread(self):
         for character in ";,$[*":
             self.assertIn(f"has a '{character}' in it", self.doctor("--work", self.folder / f"a{character}b", code=2))
