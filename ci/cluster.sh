@@ -1,8 +1,14 @@
 #!/bin/sh
 # Starts a Slurm cluster of two nodes, and runs the tests of Slurm, distcc and ccache that CI leaves
 # out. All of it lives in namespaces of its own, with no network but loopback, and ends with them.
-#   usage: ci/cluster.sh [TEST...]    TEST as in cluster_slurm or cluster_distcc.Workers
+#   usage: ci/cluster.sh [TEST...]       TEST as in cluster_slurm or cluster_distcc.Workers
+#          ci/cluster.sh --stages WORK   workers in a real build's stages 1 and 2; WORK is not changed
 set -eu
+if [ "${1:-}" = --stages ]; then
+    LLBOOT_TEST_WORK=$(cd "${2:?name a work directory}" && pwd -P)
+    export LLBOOT_TEST_WORK
+    set -- cluster_stages
+fi
 cd "$(dirname "$0")/.."
 PATH=$PATH:/usr/sbin
 
@@ -12,6 +18,11 @@ case ${1:-} in
     ip link set lo up
     ip address add 127.0.0.2/8 dev lo # with only 127.0.0.1, Slurm's resolver sees no IPv4
     mount -t tmpfs tmpfs /dev/shm
+    if [ -n "${LLBOOT_TEST_WORK:-}" ]; then
+        mkdir /dev/shm/changes /dev/shm/overlay
+        (cd "$LLBOOT_TEST_WORK" && mount -t overlay overlay \
+            -o userxattr,lowerdir=.,upperdir=/dev/shm/changes,workdir=/dev/shm/overlay .)
+    fi
     # distccd refuses to be root.
     exec unshare --map-user=daemon --map-group=daemon ci/cluster.sh --inside "$@"
     ;;

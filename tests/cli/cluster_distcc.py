@@ -77,7 +77,7 @@ class Workers(TestCase):
     def test_a_worker_runs_no_other_command(self):
         worker = Worker(self, self.folder / "work")
         source = write(self.folder / "a.i", "int a;\n")
-        for command, answer in ("gcc", ""), ("llboot-remote", "it compiles only for llboot"):
+        for command, answer in ("gcc", "failed to distribute"), ("llboot-remote", "it compiles only for llboot"):
             shutil.rmtree(self.folder / "lock", ignore_errors=True)  # distcc avoids a host that has failed
             result = subprocess.run(
                 ["distcc", command, "-c", source, "-o", self.folder / "a.o"], text=True, capture_output=True,

@@ -84,6 +84,7 @@ class Jobs(TestCase):
         errors = llboot("submit", *self.mini.arguments("--slurm-test-jobs", 4000), code=1).stderr
         self.assertIn("did not take the job tests", errors)
         self.assertNotEqual(finish(self.mini.work, 30), "finished")
+        self.assertFalse((self.mini.work / "stage2").exists())
 
 
 class TimeLimits(TestCase):
