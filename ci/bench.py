@@ -97,7 +97,7 @@ def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> Non
         times = [[compile_with(clang, baseline, argv) for clang in (shipped, reference)] for argv in sample]
         ours, theirs = map(sum, zip(*times))
         row("the shipped clang", f"{ours / theirs:.2f} of the time of {'the plain stage' if full else reference}")
-    print(f"\n{replay.table(replay.finished_stages(work), [plan['jobs'], 64])}")
+    print(f"\n{replay.table(replay.read_build(work), [plan['jobs'], 64])}")
 
 
 def main() -> None:

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Replays a work directory's finished stages on more cores, from Ninja's graph and the recorded times.
+"""Replays a work directory's build on more cores, from Ninja's graph and the recorded times.
 
 A job starts when its inputs are done and a core is free. Cores beyond the first node's are distcc
 workers: that node keeps a share of each compile, and all other jobs. Memory, disks and the network
-are taken to keep up, so the result is an estimate.
+are taken to keep up, so the result is an estimate. The download and the tests are left out.
     usage: ci/replay.py WORK [CORES...]
 """
 import heapq
@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,6 +53,19 @@ class Stage:
         return self.serial + max(now, first_node / min(cores, FIRST_NODE_CORES))
 
 
+@dataclass
+class Build:
+    stages: list[Stage]
+    compare: float  # spread over the first node, since it uses no workers
+    serial: float  # installing and verifying
+
+    def after_stages(self, cores: int) -> float:
+        return self.compare / min(cores, FIRST_NODE_CORES) + self.serial
+
+    def elapsed(self, cores: int) -> float:
+        return sum(stage.elapsed(cores) for stage in self.stages) + self.after_stages(cores)
+
+
 def read_stage(folder: Path, build: list[str], serial: float) -> Stage:
     logged = {}
     for line in (folder / ".ninja_log").read_text().splitlines()[1:]:
@@ -74,25 +88,31 @@ def read_stage(folder: Path, build: list[str], serial: float) -> Stage:
     return stage
 
 
-def finished_stages(work: Path) -> list[Stage]:
+def read_build(work: Path) -> Build:
     plan = json.loads((work / "plan.json").read_text())
     ends = {entry["step"]: entry for entry in map(json.loads, (work / "journal.jsonl").read_text().splitlines())}
+    done = {step: entry["cpu_seconds"] for step, entry in ends.items() if entry["state"] == "done"}
     stages = []
     for step in plan["steps"]:
         name, _, kind = step["id"].partition(".")
-        if kind == "build" and ends.get(step["id"], {}).get("state") == "done":
-            serial = sum(ends.get(f"{name}.{other}", {}).get("cpu_seconds", 0) for other in ("prepare", "configure", "headers"))
+        if kind == "build" and step["id"] in done:
+            serial = sum(done.get(f"{name}.{other}", 0) for other in ("prepare", "configure", "headers", "boost"))
             stages.append(read_stage(work / name, step["argv"], serial))
-    return stages
+    return Build(stages, done.get("compare", 0), done.get("install", 0) + done.get("verify", 0))
 
 
-def table(stages: list[Stage], cores: list[int]) -> str:
+def table(build: Build, cores: list[int]) -> str:
+    def minutes(times: Iterable[float]) -> list[str]:
+        return [f"{seconds / 60:.1f}" for seconds in times]
+
     rows = [["minutes", *(f"{count} cores" for count in cores), "longest compile"], ["---"] + ["---:"] * (len(cores) + 1)]
-    for stage in stages:
-        rows.append([stage.name, *(f"{seconds / 60:.1f}" for seconds in [*map(stage.elapsed, cores), stage.longest_compile()])])
+    for stage in build.stages:
+        rows.append([stage.name, *minutes([*map(stage.elapsed, cores), stage.longest_compile()])])
+    rows.append(["compare, install, verify", *minutes(map(build.after_stages, cores)), ""])
+    rows.append(["all", *minutes(map(build.elapsed, cores)), ""])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 if __name__ == "__main__":
-    found = finished_stages(Path(sys.argv[1]).resolve()) if len(sys.argv) > 1 else sys.exit(__doc__)
-    print(table(found, list(map(int, sys.argv[2:])) or [2, 64, 256, 1024]) if found else sys.exit("no stage has finished there"))
+    found = read_build(Path(sys.argv[1]).resolve()) if len(sys.argv) > 1 else sys.exit(__doc__)
+    print(table(found, list(map(int, sys.argv[2:])) or [2, 64, 256, 1024]) if found.stages else sys.exit("no stage has finished there"))

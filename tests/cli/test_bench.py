@@ -14,6 +14,8 @@ class Bench(TestCase):
         users = defaultdict(list, generate=list(compiles), **dict.fromkeys(compiles, ["link"]))
         stage = replay.Stage("stage1", 5, {"generate": 10, **compiles, "link": 20}, set(compiles), users)
         self.assertEqual([stage.elapsed(cores) for cores in (1, 2, 64)], [335, 215, 155])
+        build = replay.Build([stage, stage], compare=128, serial=7)
+        self.assertEqual([build.elapsed(cores) for cores in (2, 64, 256)], [501, 319, 319])
 
     def test_every_figure_comes_out(self):
         text = output_of(ROOT / "ci/bench.py", *Mini(self.folder).arguments(), env=environment())
