@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MOST_NAMED_CHANGES = 4 };
+
 static void add_input(json_object *inputs, const char *name, const char *value)
 {
     json_put_text(inputs, name, digest_short(value));
@@ -56,6 +58,15 @@ static struct strings changed_inputs(json_object *before, json_object *now)
     return changed;
 }
 
+static const char *name_changes(struct strings changed)
+{
+    if (changed.count <= MOST_NAMED_CHANGES)
+        return text_format("%s changed", strings_join(changed, ", "));
+    size_t others = changed.count - MOST_NAMED_CHANGES;
+    changed.count = MOST_NAMED_CHANGES;
+    return text_format("%s and %zu more changed", strings_join(changed, ", "), others);
+}
+
 const char *step_reason_to_run(json_object *step, json_object *inputs,
                                const struct journal *journal)
 {
@@ -64,7 +75,7 @@ const char *step_reason_to_run(json_object *step, json_object *inputs,
         return "";
     struct strings changed = changed_inputs(history.inputs, inputs);
     if (changed.count)
-        return text_format("%s changed", strings_join(changed, ", "));
+        return name_changes(changed);
     if (!text_equal(history.state, "done"))
         return text_equal(history.state, "failed") ? "it failed last time" : "it was interrupted";
 

@@ -124,6 +124,12 @@ class Changes(TestCase):
         self.assertNotIn("ONE=1", configure)
         self.assertIn("stage1.build, again because $ONE changed", mini.build().stderr)
 
+    def test_many_changes_are_counted_and_the_first_named(self):
+        mini = Mini(self.folder, "--stages", "1", "--until", "stage1.configure")
+        mini.build()
+        errors = mini.build(*(f"--cmake={name}=1" for name in "ABCDEFG")).stderr
+        self.assertIn("stage1.configure, again because A, B, C, D and 3 more changed\n", errors)
+
 
 class ManyCores(TestCase):
     def padded(self, *flags):
