@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "cluster/slurm.h"
+#include "gpu/support.h"
 #include "os/path.h"
 #include "plan/plan.h"
 #include "report/build.h"
@@ -97,9 +98,7 @@ static struct strings add_tests(struct graph *graph, bool has_gpus)
     const struct config *config = graph->config;
     struct strings on_cpus = {0}, on_gpus = {0}, names = {0};
     LIST_EACH (component, config->tests) {
-        /* Before 19, offload's tests are among OpenMP's. */
-        bool offloads =
-            text_equal(*component, version_major(config->llvm) < 19 ? "openmp" : "offload");
+        bool offloads = text_equal(*component, gpu_tests_component(config->llvm));
         strings_add(has_gpus && offloads ? &on_gpus : &on_cpus, *component);
     }
     if (config->tests.count) {

@@ -92,11 +92,35 @@ static void examine_toolkit(struct doctor *doctor, enum vendor vendor)
         doctor_ok(doctor, name, folder);
 }
 
+/* LLVM's offload tests are compiled for the GPU that they find, whatever was asked for. */
+static void examine_tested_gpu(struct doctor *doctor, enum vendor vendor)
+{
+    const struct config *config = doctor->config;
+    const char *component = gpu_tests_component(config->llvm);
+    if (!config_has(config, "offload") || !strings_have(config->tests, component) ||
+        !strings_have(config->targets, vendors[vendor].backend) || gpu_all_hidden(vendor) ||
+        recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION))
+        return;
+    struct strings present = gpu_names_in(vendor, config->host->present_gpus[vendor]),
+                   served = config_device_architectures(config);
+    /* From 20 on, one device runtime serves all of a maker's GPUs. */
+    bool one_for_all = version_major(config->llvm) >= 20 && config_offloads_to(config, vendor);
+    if (present.count && !one_for_all && !strings_have(served, present.items[0]))
+        doctor_problem(doctor, SEVERITY_WARNING, "GPU tests",
+                       text_format("the tests of %s will run on this machine's %s and fail, "
+                                   "because the %s list lacks it",
+                                   component, present.items[0], vendors[vendor].key),
+                       text_format("add it to the list, or hide it from the build: export %s=",
+                                   vendors[vendor].visible_devices));
+}
+
 void examine_toolkits(struct doctor *doctor)
 {
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         if (config_offloads_to(doctor->config, vendor))
             examine_toolkit(doctor, vendor);
+        examine_tested_gpu(doctor, vendor);
+    }
 }
 
 static void examine_by_name(struct doctor *doctor, const char *name)

@@ -56,6 +56,13 @@ struct gpu_source gpu_from_machine(enum vendor vendor)
                        : ask(STRINGS("rocm_agent_enumerator"));
 }
 
+bool gpu_all_hidden(enum vendor vendor)
+{
+    const char *visible = getenv(vendors[vendor].visible_devices);
+    /* The last is what Slurm sets for a job that asked for no GPU. */
+    return visible && strings_have(STRINGS("", "-1", "NoDevFiles"), visible);
+}
+
 struct strings gpu_names_in(enum vendor vendor, struct gpu_source source)
 {
     struct strings names = {0};

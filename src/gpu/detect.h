@@ -12,6 +12,9 @@ struct gpu_source {
 struct gpu_source gpu_from_environment(enum vendor vendor);
 struct gpu_source gpu_from_machine(enum vendor vendor);
 
+/* Whether the environment leaves programs none of that vendor's GPUs. */
+bool gpu_all_hidden(enum vendor vendor);
+
 /* The clean names of those words that are GPUs. */
 struct strings gpu_names_in(enum vendor vendor, struct gpu_source source);
 

@@ -4,9 +4,10 @@
 #include <string.h>
 
 const struct vendor_names vendors[VENDOR_COUNT] = {
-    [VENDOR_NVIDIA] = {"NVIDIA", "cuda", "NVPTX", "cuda", "nvptx", "sm_", "CUDA",
-                       "/usr/local/cuda"},
-    [VENDOR_AMD] = {"AMD", "amdgpu", "AMDGPU", "amdgpu", "amdgpu", "gfx", "ROCm", "/opt/rocm"},
+    [VENDOR_NVIDIA] = {"NVIDIA", "cuda", "NVPTX", "cuda", "nvptx", "sm_", "CUDA", "/usr/local/cuda",
+                       "CUDA_VISIBLE_DEVICES"},
+    [VENDOR_AMD] = {"AMD", "amdgpu", "AMDGPU", "amdgpu", "amdgpu", "gfx", "ROCm", "/opt/rocm",
+                    "ROCR_VISIBLE_DEVICES"},
 };
 
 static bool matches(const char *pattern, const char *text)
@@ -22,6 +23,12 @@ enum vendor gpu_vendor_of(const char *name)
 const char *gpu_processor(const char *name)
 {
     return text_slice(name, strcspn(name, ":"));
+}
+
+const char *gpu_hardware(const char *name)
+{
+    return matches("sm_+([0-9])[af]", name) ? text_slice(name, strlen(name) - 1)
+                                            : gpu_processor(name);
 }
 
 static bool read_nvidia(const char *typed, const char *place, struct strings *names,

@@ -9,6 +9,7 @@ enum vendor { VENDOR_NVIDIA, VENDOR_AMD, VENDOR_COUNT };
 struct vendor_names {
     const char *maker, *key, *backend, *plugin, *json, *prefix;
     const char *toolkit, *default_toolkit; /* where clang looks if none is named */
+    const char *visible_devices;           /* the variable with which a scheduler hands them out */
 };
 extern const struct vendor_names vendors[VENDOR_COUNT];
 
@@ -22,5 +23,8 @@ enum vendor gpu_vendor_of(const char *name);
 
 /* Without its features: "gfx90a". */
 const char *gpu_processor(const char *name);
+
+/* The GPU that runs programs for `name`, as a machine calls it: sm_90 for sm_90a. */
+const char *gpu_hardware(const char *name);
 
 #endif

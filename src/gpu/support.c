@@ -2,6 +2,7 @@
 
 #include "base/data.h"
 #include "base/facts.h"
+#include "base/units.h"
 
 #define TABLE "offload/architectures.yaml"
 #define TOOLKITS "offload/toolkits.yaml"
@@ -62,6 +63,11 @@ const char *gpu_fortran_support(enum vendor vendor, const char *llvm, bool with_
 {
     return first_answer("fortran", llvm,
                         STRINGS(vendors[vendor].key, with_runtime ? "runtime" : NULL));
+}
+
+const char *gpu_tests_component(const char *llvm)
+{
+    return version_major(llvm) < 19 ? "openmp" : "offload";
 }
 
 struct cuda_mismatch gpu_cuda_mismatch(const char *name, const char *cuda, const char *llvm)

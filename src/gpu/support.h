@@ -26,4 +26,7 @@ struct cuda_mismatch gpu_cuda_mismatch(const char *name, const char *cuda, const
 bool gpu_check(enum vendor vendor, const char *name, struct gpu_need need, enum severity severity,
                const char *place, struct diag *diag);
 
+/* The component whose suites hold the GPU tests. */
+const char *gpu_tests_component(const char *llvm);
+
 #endif

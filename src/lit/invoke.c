@@ -1,6 +1,8 @@
 #include "lit/invoke.h"
 
 #include "base/units.h"
+#include "gpu/support.h"
+#include "lit/toolkit.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "plan/plan.h"
@@ -71,7 +73,10 @@ bool lit_build(struct lit *lit, struct diag *diag)
     for (long jobs = plan_ninja_jobs(lit->plan);; jobs = 1) {
         lit->total = 0;
         if (start(lit, log_path, STRINGS("--show-suites"), jobs, watch_build).status == 0)
-            return true;
+            return !text_equal(component,
+                               gpu_tests_component(json_text(lit->plan, "llvm_version"))) ||
+                   lit_use_cuda(json_text(lit->run, "folder"), json_text(lit->run, "cuda_path"),
+                                diag);
         if (jobs == 1 || supervise_stop_signal())
             break;
         lit->say(text_format(

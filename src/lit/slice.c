@@ -29,6 +29,8 @@ struct slices slices_of(const struct lit *lit, const char *filter)
     const char *key = text_format(
         "%zu %zu %zu %lld %s", journal_history(&journal, json_text(lit->run, "built_by")).position,
         lit->total, count, json_int(lit->run, "timeout"), filter ? filter : "");
+    if (json_text(lit->run, "cuda_path"))
+        key = text_format("%s %s", key, json_text(lit->run, "cuda_path"));
     return (struct slices){count, lit->total, filter,
                            text_format("%s/slices-%s", lit->folder, digest_short(key))};
 }

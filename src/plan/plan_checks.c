@@ -3,6 +3,7 @@
 
 #include "base/data.h"
 #include "base/digest.h"
+#include "gpu/support.h"
 #include "install/install.h"
 #include "install/manifest.h"
 #include "os/path.h"
@@ -49,6 +50,9 @@ static void describe_test_runs(json_object *plan, const struct config *config,
         json_put_strings(run, "suites", node_words(component, "suites"));
         json_put_int(run, "timeout", recipe_number(config->recipe, OPT_TEST_TIMEOUT));
         json_put_int(run, "time_limit", recipe_number(config->recipe, OPT_TEST_TIME_LIMIT));
+        if (text_equal(*name, gpu_tests_component(config->llvm)) &&
+            config_offloads_to(config, VENDOR_NVIDIA) && config->toolkits[VENDOR_NVIDIA])
+            json_put_text(run, "cuda_path", config->toolkits[VENDOR_NVIDIA]);
     }
 }
 

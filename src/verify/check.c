@@ -10,6 +10,7 @@
 #include "report/checks.h"
 #include "run/explain.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define PROGRAM "./program"
@@ -63,6 +64,12 @@ static const char *attempt(const struct trial *trial, const char *line, struct s
     /* With no lld of its own, a driver has to find the system's linker; and CMake, its tools. */
     if (!toolchain_has(toolchain, "lld") || !toolchain->manifest || text_starts(line, "${"))
         strings_add(&command.environment, "PATH=/usr/bin:/bin");
+    /* On a shared node, the other GPUs belong to other people. */
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
+        const char *name = vendors[vendor].visible_devices;
+        if (getenv(name))
+            strings_add(&command.environment, text_format("%s=%s", name, getenv(name)));
+    }
     struct strings variables = node_words(trial->check, "environment");
     LIST_EACH (variable, variables)
         strings_add(&command.environment, filled(trial, *variable));
@@ -140,6 +147,16 @@ static struct strings flags_without_toolkit(const struct trial *trial, enum vend
     return (struct strings){0};
 }
 
+/* NULL if a program for that architecture can run on this machine. */
+static const char *why_not_here(const char *architecture)
+{
+    enum vendor vendor = gpu_vendor_of(architecture);
+    if (!strings_have(gpu_names_in(vendor, gpu_from_machine(vendor)), gpu_hardware(architecture)))
+        return "this machine has no such GPU";
+    return gpu_all_hidden(vendor) ? text_format("%s hides it", vendors[vendor].visible_devices)
+                                  : NULL;
+}
+
 static void try_on_gpu(struct trial trial, const char *architecture)
 {
     enum vendor vendor = gpu_vendor_of(architecture);
@@ -157,13 +174,13 @@ static void try_on_gpu(struct trial trial, const char *architecture)
                                           (struct strings){0}, text_format(" %s\n", architecture)))
         return;
     keep(&trial, architecture);
-    if (strings_have(gpu_names_in(vendor, gpu_from_machine(vendor)), architecture) && has_toolkit)
-        run(&trial);
-    else
+    const char *obstacle =
+        has_toolkit ? why_not_here(architecture) : text_format("built without %s", absent);
+    if (obstacle)
         conclude(&trial, "compiled",
-                 text_format("the program holds a %s image; not run: %s", architecture,
-                             has_toolkit ? "this machine has no such GPU"
-                                         : text_format("built without %s", absent)));
+                 text_format("the program holds a %s image; not run: %s", architecture, obstacle));
+    else
+        run(&trial);
 }
 
 static void look_for_files(const struct trial *trial)

@@ -83,6 +83,20 @@ class Doctor(TestCase):
             self.assertIn("21.1.8", llboot(command, *flags, code=None).stderr)
         self.assertNotIn("CUDA", llboot("plan", *flags, "--llvm", "21.1.8").stderr)
 
+    def test_a_gpu_whose_tests_would_fail(self):
+        def warned(*flags, **variables):
+            environment = {"PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}", **variables}
+            return "will run on this machine's sm_90 and fail" in llboot("plan", *flags, env=environment).stderr
+
+        script(self.folder / "bin/nvidia-smi", "echo 9.0")
+        self.assertTrue(warned("--cuda", "8.0"))
+        self.assertTrue(warned("--cuda", "none", "--targets", "all"))
+        self.assertFalse(warned("--cuda", "8.0,9.0"))
+        self.assertFalse(warned("--cuda", "none"))
+        self.assertFalse(warned("--cuda", "8.0", "--tests", "openmp"))
+        self.assertFalse(warned("--cuda", "8.0", "--llvm", "21.1.8"))
+        self.assertFalse(warned("--cuda", "8.0", CUDA_VISIBLE_DEVICES=""))
+
 
 class Prevention(TestCase):
     def stages(self, *flags):

@@ -114,6 +114,18 @@ class Runtimes(TestCase):
         self.assertLessEqual({results["offload sm_80"], results["offload gfx90a"]}, {"ran", "compiled"})
         check_offload_tests()
         self.assertEqual(installed_files(), before)
+        self.check_the_gpu_tests_use_the_named_cuda()
+
+    def check_the_gpu_tests_use_the_named_cuda(self):
+        def failure_with(*flags):
+            build(self.folder, "--preset", "runtimes", *GPUS, "--tests", "none", "--no-install", "--cmake", "LIBOMPTARGET_FORCE_NVIDIA_TESTS=ON", *flags)
+            return llboot("test", "--work", self.folder / "work", "offload", "--max-failed", 0, "--details", "--filter", r"cuda :: .*offloading_success\.c$",
+                          code=3, env={"CUDA_VISIBLE_DEVICES": ""}).stdout
+
+        toolkit = self.folder / "named-cuda"
+        toolkit.mkdir()
+        self.assertIn(f"--cuda-path={toolkit} ", failure_with("--cuda-path", toolkit))
+        self.assertNotIn(str(toolkit), failure_with())
 
 
 class Tables(TestCase):

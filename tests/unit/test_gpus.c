@@ -58,12 +58,22 @@ static void the_kernels_topology(void **state)
     assert_string_equal(strings_join(gpu_read_kfd(nodes), " "), "gfx90a gfx1101");
 }
 
+static void the_hardware_behind_a_name(void **state)
+{
+    (void)state;
+    assert_string_equal(gpu_hardware("sm_90a"), "sm_90");
+    assert_string_equal(gpu_hardware("sm_120f"), "sm_120");
+    assert_string_equal(gpu_hardware("sm_90"), "sm_90");
+    assert_string_equal(gpu_hardware("gfx90a:xnack+"), "gfx90a");
+}
+
 int test_gpus(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nvidia_spellings),
         cmocka_unit_test(amd_spellings),
         cmocka_unit_test(the_kernels_topology),
+        cmocka_unit_test(the_hardware_behind_a_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
