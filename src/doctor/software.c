@@ -1,15 +1,10 @@
 /* Programs, Python and GPU toolkits. */
 #include "doctor/doctor.h"
 
-#include "gpu/support.h"
-#include "os/file.h"
+#include "gpu/toolkit.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "results/known.h"
-#include "verify/toolchain.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 bool examine_program(struct doctor *doctor, const char *name, const char *kind,
                      const struct tool *tool)
@@ -55,40 +50,26 @@ static void examine_installed_llvm(struct doctor *doctor)
         doctor_ok(doctor, "installed LLVM", config->host->clang_root);
 }
 
-/* From cuda.h, where 12040 is 12.4. NULL if it is not there. */
-static const char *cuda_version(const char *toolkit)
-{
-    const char *header = file_read(path_join(toolkit, "include/cuda.h"), NULL);
-    const char *line = header ? strstr(header, "#define CUDA_VERSION ") : NULL;
-    long number = line ? strtol(line + strlen("#define CUDA_VERSION "), NULL, 10) : 0;
-    return number ? text_format("%ld.%ld", number / 1000, number % 1000 / 10) : NULL;
-}
-
 static void examine_toolkit(struct doctor *doctor, enum vendor vendor)
 {
     const struct config *config = doctor->config;
     const char *name = vendors[vendor].toolkit, *folder = config->toolkits[vendor]
                                                               ? config->toolkits[vendor]
                                                               : vendors[vendor].default_toolkit;
-    const char *version = vendor == VENDOR_NVIDIA ? cuda_version(folder) : NULL;
-    struct cuda_mismatch mismatch = {0};
-    LIST_EACH (gpu, config->gpus[vendor])
-        if (version && !mismatch.problem)
-            mismatch = gpu_cuda_mismatch(*gpu, version, config->llvm);
-    if (!toolkit_is_at(vendor, folder))
-        doctor_problem(
-            doctor, SEVERITY_WARNING, name,
-            text_format(
-                "there is no %s in %s; the build does without, but your %s GPU programs need it",
-                name, folder, vendors[vendor].maker),
-            text_format("install %s, and name it with %s",
-                        vendor == VENDOR_NVIDIA ? "the CUDA toolkit (ptxas)"
-                                                : "ROCm's device libraries (rocm-device-libs)",
-                        option_flag(vendor == VENDOR_NVIDIA ? OPT_CUDA_PATH : OPT_ROCM_PATH)));
-    else if (mismatch.problem)
+    struct strings problems = {0};
+    LIST_EACH (gpu, config->gpus[vendor]) {
+        struct toolkit_fault fault = toolkit_build_fault(folder, *gpu);
+        if (!fault.problem)
+            fault = toolkit_load_fault(vendor, folder, config->llvm);
+        if (!fault.problem || strings_have(problems, fault.problem))
+            continue;
+        strings_add(&problems, fault.problem);
         doctor_problem(doctor, SEVERITY_WARNING, name,
-                       text_format("%s: %s", folder, mismatch.problem), mismatch.remedy);
-    else
+                       text_format("%s; that does not stop the build, only your %s GPU programs",
+                                   fault.problem, vendors[vendor].maker),
+                       fault.remedy);
+    }
+    if (!problems.count)
         doctor_ok(doctor, name, folder);
 }
 

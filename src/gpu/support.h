@@ -16,11 +16,13 @@ const char *gpu_triple(enum vendor vendor, const char *llvm);
 /* Starts with "yes" or "no", and says why. */
 const char *gpu_fortran_support(enum vendor vendor, const char *llvm, bool with_runtime);
 
-/* Why programs for `name` from this CUDA would not work with this LLVM, and a pair that does. */
-struct cuda_mismatch {
-    const char *problem, *remedy; /* NULL if they work */
+/* What keeps a CUDA or ROCm from serving a GPU, and what to use in its place. */
+struct toolkit_fault {
+    const char *problem, *remedy; /* NULL if nothing does */
 };
-struct cuda_mismatch gpu_cuda_mismatch(const char *name, const char *cuda, const char *llvm);
+/* By CUDA's version alone. */
+struct toolkit_fault gpu_cuda_build_fault(const char *name, const char *cuda);
+struct toolkit_fault gpu_cuda_load_fault(const char *cuda, const char *llvm);
 
 /* False if the GPU is not served, with a message of that severity which says what would be. */
 bool gpu_check(enum vendor vendor, const char *name, struct gpu_need need, enum severity severity,

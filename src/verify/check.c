@@ -4,6 +4,7 @@
 #include "base/template.h"
 #include "base/units.h"
 #include "gpu/detect.h"
+#include "gpu/toolkit.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -160,13 +161,13 @@ static const char *why_not_here(const char *architecture)
 static void try_on_gpu(struct trial trial, const char *architecture)
 {
     enum vendor vendor = gpu_vendor_of(architecture);
-    bool has_toolkit = trial.verifier->toolchain.toolkits[vendor];
-    const char *absent = text_format("%s, which is not installed", vendors[vendor].toolkit);
+    const char *toolkit = vendors[vendor].toolkit;
+    const char *problem =
+        toolkit_build_fault(trial.verifier->toolchain.toolkits[vendor], architecture).problem;
     trial.name = text_format("%s %s", trial.name, architecture);
-    struct strings flags =
-        has_toolkit ? (struct strings){0} : flags_without_toolkit(&trial, vendor);
-    if (!has_toolkit && !flags.count) {
-        conclude(&trial, "skipped", text_format("it needs %s", absent));
+    struct strings flags = problem ? flags_without_toolkit(&trial, vendor) : (struct strings){0};
+    if (problem && !flags.count) {
+        conclude(&trial, "skipped", text_format("it needs %s, and %s", toolkit, problem));
         return;
     }
     strings_add(&flags, text_format("--offload-arch=%s", architecture));
@@ -174,8 +175,8 @@ static void try_on_gpu(struct trial trial, const char *architecture)
                                           (struct strings){0}, text_format(" %s\n", architecture)))
         return;
     keep(&trial, architecture);
-    const char *obstacle =
-        has_toolkit ? why_not_here(architecture) : text_format("built without %s", absent);
+    const char *obstacle = problem ? text_format("built without %s, since %s", toolkit, problem)
+                                   : why_not_here(architecture);
     if (obstacle)
         conclude(&trial, "compiled",
                  text_format("the program holds a %s image; not run: %s", architecture, obstacle));

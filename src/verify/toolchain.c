@@ -8,14 +8,6 @@
 
 #include <string.h>
 
-bool toolkit_is_at(enum vendor vendor, const char *folder)
-{
-    const char *sign = vendor == VENDOR_NVIDIA
-                           ? "bin/ptxas"
-                           : "{,lib/llvm/lib/clang/*/lib/}amdgcn/bitcode/ocml.bc";
-    return folder && path_glob(folder, sign).count;
-}
-
 bool toolchain_has(const struct toolchain *toolchain, const char *word)
 {
     return strings_have(toolchain->facts.words, word);
@@ -122,9 +114,8 @@ struct toolchain toolchain_at(const char *prefix)
         const char *named =
             driver_config_value(path_join(prefix, "bin/clang.cfg"),
                                 vendor == VENDOR_NVIDIA ? "--cuda-path=" : "--rocm-path=");
-        const char *folder = named ? named : vendors[vendor].default_toolkit;
-        toolchain.toolkits[vendor] = toolkit_is_at(vendor, folder) ? folder : NULL;
-        json_put_text(toolchain.placeholders, vendors[vendor].key, folder);
+        toolchain.toolkits[vendor] = named ? named : vendors[vendor].default_toolkit;
+        json_put_text(toolchain.placeholders, vendors[vendor].key, toolchain.toolkits[vendor]);
     }
     return toolchain;
 }

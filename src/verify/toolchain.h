@@ -12,14 +12,11 @@ struct toolchain {
     struct facts facts;           /* as offload/checks.yaml describes them */
     struct strings architectures; /* with a device runtime */
     json_object *placeholders;
-    const char *toolkits[VENDOR_COUNT]; /* NULL if it is not on this machine */
+    const char *toolkits[VENDOR_COUNT]; /* where clang looks, whatever is there */
 };
 
 struct toolchain toolchain_at(const char *prefix);
 bool toolchain_has(const struct toolchain *toolchain, const char *word);
 const char *toolchain_program(const struct toolchain *toolchain, const char *name);
-
-/* Whether the folder has what clang needs to build that vendor's GPU programs. */
-bool toolkit_is_at(enum vendor vendor, const char *folder);
 
 #endif

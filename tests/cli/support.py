@@ -60,6 +60,10 @@ def script(path, text):
     return path
 
 
+def debians_rocm():
+    return next(Path("/usr/lib").glob("*/amdgcn")).parent
+
+
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))

@@ -1,9 +1,10 @@
 """What is refused before the first compile, and what a plan does to prevent known failures."""
 import os
+import re
 import shutil
 import subprocess
 
-from support import LLBOOT, TestCase, llboot, llboot_json, odd_file_system, python_with_psutil, script
+from support import LLBOOT, TestCase, debians_rocm, llboot, llboot_json, odd_file_system, python_with_psutil, script, write
 
 NO_GPUS = ["--cuda", "none", "--amdgpu", "none"]
 GIB = 1 << 30
@@ -74,14 +75,34 @@ class Doctor(TestCase):
     def test_root_is_told_which_tests_fail(self):
         self.assertEqual("'Permission denied'" in self.doctor(code=0), os.geteuid() == 0)
 
+    def cuda(self, version, headers="include"):
+        for name in "bin/ptxas", "bin/nvlink", "nvvm/libdevice/libdevice.10.bc":
+            write(self.folder / "cuda" / name, "")
+        write(self.folder / "cuda" / headers / "cuda.h", f"#define CUDA_VERSION {version}\n")
+        return ["--amdgpu", "none", "--cuda-path", self.folder / "cuda"]
+
     def test_a_cuda_that_links_and_then_does_not_run(self):
-        script(self.folder / "cuda/bin/ptxas", "")
-        script(self.folder / "cuda/include/cuda.h", "#define CUDA_VERSION 13000")
-        (self.folder / "cuda/nvvm/libdevice").mkdir(parents=True)
-        flags = ["--preset", "core", "--runtimes", "offload", "--cuda", "8.0", "--cuda-path", self.folder / "cuda"]
+        flags = ["--preset", "core", "--runtimes", "offload", "--cuda", "8.0", *self.cuda(13000)]
         for command in "plan", "doctor":
             self.assertIn("21.1.8", llboot(command, *flags, code=None).stderr)
         self.assertNotIn("CUDA", llboot("plan", *flags, "--llvm", "21.1.8").stderr)
+
+    def test_a_cuda_that_serves_only_some_of_the_list(self):
+        warnings = llboot("plan", "--cuda", "3.5,3.7,9.0", *self.cuda(12040)).stderr
+        self.assertEqual(re.findall(r"CUDA 12.4 cannot compile for (\w+)", warnings), ["sm_35", "sm_37"])
+
+    def test_a_cuda_as_conda_lays_it_out(self):
+        warnings = llboot("plan", "--cuda", "8.0,9.0", *self.cuda(12040, "targets/x86_64-linux/include")).stderr
+        self.assertEqual(warnings.count("lacks include/cuda.h"), 1)
+        self.assertIn("link its bin, nvvm and targets/x86_64-linux/include", warnings)
+
+    def test_debians_rocm(self):
+        def warnings(gpus, folder):
+            return llboot("plan", "--cuda", "none", "--amdgpu", gpus, "--rocm-path", folder).stderr
+
+        self.assertIn(f"use --rocm-path {debians_rocm()}\n", warnings("gfx90a", "/usr"))
+        self.assertNotIn("ROCm", warnings("gfx90a:xnack+", debians_rocm()))
+        self.assertIn("no device library for gfx942", warnings("gfx90a,gfx942", debians_rocm()))
 
     def test_a_gpu_whose_tests_would_fail(self):
         def warned(*flags, **variables):

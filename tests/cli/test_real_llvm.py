@@ -3,7 +3,7 @@ import json
 import re
 import shlex
 
-from support import ROOT, TestCase, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder, write
+from support import ROOT, TestCase, debians_rocm, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder, script, write
 
 GPUS = ["--cuda", "8.0", "--amdgpu", "gfx90a"]
 
@@ -108,10 +108,13 @@ class Runtimes(TestCase):
         check_offload_tests()
         self.assertEqual(len(list(self.folder.glob("prefix/lib/*/libomptarget.devicertl.a"))), 1)
 
-        build(self.folder, "--preset", "runtimes", *GPUS, "--tests", "none")
+        half_a_cuda = script(self.folder / "cuda/bin/ptxas", "exit 1").parents[1]
+        build(self.folder, "--preset", "runtimes", *GPUS, "--tests", "none", "--cuda-path", half_a_cuda, "--rocm-path", debians_rocm())
         results = {check["name"]: check["result"] for check in llboot_json("verify", self.folder / "prefix")["checks"]}
         self.assertEqual([results["OpenMP"], results["host offload"]], ["ran", "ran"])
         self.assertLessEqual({results["offload sm_80"], results["offload gfx90a"]}, {"ran", "compiled"})
+        self.assertEqual(results["C++ maths offload sm_80"], "skipped")
+        self.assertIn(results["C++ maths offload gfx90a"], ["ran", "compiled"])
         check_offload_tests()
         self.assertEqual(installed_files(), before)
         self.check_the_gpu_tests_use_the_named_cuda()

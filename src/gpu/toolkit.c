@@ -1,0 +1,83 @@
+#include "gpu/toolkit.h"
+
+#include "os/file.h"
+#include "os/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define CUDA_HEADER "include/cuda.h"
+#define ROCM_LIBRARIES "amdgcn/bitcode"
+
+/* NULL if the header does not say. There, 12040 is 12.4. */
+static const char *cuda_version(const char *folder)
+{
+    const char *header = file_read(path_join(folder, CUDA_HEADER), NULL);
+    const char *line = header ? strstr(header, "#define CUDA_VERSION ") : NULL;
+    long number = line ? strtol(line + strlen("#define CUDA_VERSION "), NULL, 10) : 0;
+    return number ? text_format("%ld.%ld", number / 1000, number % 1000 / 10) : NULL;
+}
+
+/* conda keeps the headers where clang does not look. */
+static const char *cuda_remedy(const char *folder)
+{
+    struct strings headers = path_glob(folder, "targets/*/" CUDA_HEADER);
+    if (headers.count && !path_exists(path_join(folder, CUDA_HEADER)))
+        return text_format("link its bin, nvvm and %s into a new folder, and name that with "
+                           "--cuda-path",
+                           path_below(path_parent(headers.items[0]), folder));
+    return "install the CUDA toolkit (ptxas), and name it with --cuda-path";
+}
+
+static struct toolkit_fault cuda_fault(const char *folder, const char *name)
+{
+    struct strings files =
+        STRINGS("bin/ptxas", "bin/nvlink", "nvvm/libdevice/libdevice.10.bc", CUDA_HEADER);
+    struct strings missing = {0};
+    LIST_EACH (file, files)
+        if (!path_exists(path_join(folder, *file)))
+            strings_add(&missing, *file);
+    if (missing.count)
+        return (struct toolkit_fault){
+            missing.count == files.count
+                ? text_format("there is no CUDA in %s", folder)
+                : text_format("the CUDA in %s lacks %s", folder, strings_join(missing, ", ")),
+            cuda_remedy(folder)};
+    const char *version = cuda_version(folder);
+    return version ? gpu_cuda_build_fault(name, version) : (struct toolkit_fault){0};
+}
+
+/* conda, Debian and ROCm's own compiler keep the libraries deeper than clang looks. */
+static const char *rocm_remedy(const char *folder)
+{
+    struct strings found = path_glob(folder, "lib{,/*,/llvm/lib/clang/*/lib}/" ROCM_LIBRARIES);
+    if (found.count)
+        return text_format("use --rocm-path %s", path_parent(path_parent(found.items[0])));
+    return "install ROCm's device libraries (rocm-device-libs), and name them with --rocm-path";
+}
+
+static struct toolkit_fault rocm_fault(const char *folder, const char *name)
+{
+    const char *libraries = path_join(folder, ROCM_LIBRARIES), *processor = gpu_processor(name);
+    if (!path_exists(path_join(libraries, "ocml.bc")))
+        return (struct toolkit_fault){text_format("there is no ROCm in %s", folder),
+                                      rocm_remedy(folder)};
+    const char *number = processor + strlen(vendors[VENDOR_AMD].prefix);
+    if (!path_exists(text_format("%s/oclc_isa_version_%s.bc", libraries, number)))
+        return (struct toolkit_fault){
+            text_format("the ROCm in %s has no device library for %s", folder, processor),
+            "name a ROCm that knows this GPU with --rocm-path"};
+    return (struct toolkit_fault){0};
+}
+
+struct toolkit_fault toolkit_build_fault(const char *folder, const char *name)
+{
+    return gpu_vendor_of(name) == VENDOR_NVIDIA ? cuda_fault(folder, name)
+                                                : rocm_fault(folder, name);
+}
+
+struct toolkit_fault toolkit_load_fault(enum vendor vendor, const char *folder, const char *llvm)
+{
+    const char *version = vendor == VENDOR_NVIDIA ? cuda_version(folder) : NULL;
+    return version ? gpu_cuda_load_fault(version, llvm) : (struct toolkit_fault){0};
+}
