@@ -1,7 +1,6 @@
-/* Programs, Python and GPU toolkits. */
+/* Programs, Python, and what the tests need. */
 #include "doctor/doctor.h"
 
-#include "gpu/toolkit.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "results/known.h"
@@ -48,60 +47,6 @@ static void examine_installed_llvm(struct doctor *doctor)
                         major, major, major, major));
     else
         doctor_ok(doctor, "installed LLVM", config->host->clang_root);
-}
-
-static void examine_toolkit(struct doctor *doctor, enum vendor vendor)
-{
-    const struct config *config = doctor->config;
-    const char *name = vendors[vendor].toolkit, *folder = config->toolkits[vendor]
-                                                              ? config->toolkits[vendor]
-                                                              : vendors[vendor].default_toolkit;
-    struct strings problems = {0};
-    LIST_EACH (gpu, config->gpus[vendor]) {
-        struct toolkit_fault fault = toolkit_build_fault(folder, *gpu);
-        if (!fault.problem)
-            fault = toolkit_load_fault(vendor, folder, config->llvm);
-        if (!fault.problem || strings_have(problems, fault.problem))
-            continue;
-        strings_add(&problems, fault.problem);
-        doctor_problem(doctor, SEVERITY_WARNING, name,
-                       text_format("%s; that does not stop the build, only your %s GPU programs",
-                                   fault.problem, vendors[vendor].maker),
-                       fault.remedy);
-    }
-    if (!problems.count)
-        doctor_ok(doctor, name, folder);
-}
-
-/* LLVM's offload tests are compiled for the GPU that they find, whatever was asked for. */
-static void examine_tested_gpu(struct doctor *doctor, enum vendor vendor)
-{
-    const struct config *config = doctor->config;
-    const char *component = gpu_tests_component(config->llvm);
-    if (!config_has(config, "offload") || !strings_have(config->tests, component) ||
-        !strings_have(config->targets, vendors[vendor].backend) || gpu_all_hidden(vendor) ||
-        recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION))
-        return;
-    struct strings present = gpu_names_in(vendor, config->host->present_gpus[vendor]),
-                   served = config_device_architectures(config);
-    /* From 20 on, one device runtime serves all of a maker's GPUs. */
-    bool one_for_all = version_major(config->llvm) >= 20 && config_offloads_to(config, vendor);
-    if (present.count && !one_for_all && !strings_have(served, present.items[0]))
-        doctor_problem(doctor, SEVERITY_WARNING, "GPU tests",
-                       text_format("the tests of %s will run on this machine's %s and fail, "
-                                   "because the %s list lacks it",
-                                   component, present.items[0], vendors[vendor].key),
-                       text_format("add it to the list, or hide it from the build: export %s=",
-                                   vendors[vendor].visible_devices));
-}
-
-void examine_toolkits(struct doctor *doctor)
-{
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
-        if (config_offloads_to(doctor->config, vendor))
-            examine_toolkit(doctor, vendor);
-        examine_tested_gpu(doctor, vendor);
-    }
 }
 
 static void examine_by_name(struct doctor *doctor, const char *name)

@@ -110,6 +110,10 @@ class Doctor(TestCase):
             return "will run on this machine's sm_90 and fail" in llboot("plan", *flags, env=environment).stderr
 
         script(self.folder / "bin/nvidia-smi", "echo 9.0")
+        self.assertTrue(warned("--cuda", "9.0", "--cuda-path", self.folder))
+        self.assertTrue(warned("--cuda", "9.0", *self.cuda(13000)))
+        self.assertFalse(warned("--cuda", "9.0", *self.cuda(12040)))
+        script(self.folder / "bin/ptxas", "")
         self.assertTrue(warned("--cuda", "8.0"))
         self.assertTrue(warned("--cuda", "none", "--targets", "all"))
         self.assertFalse(warned("--cuda", "8.0,9.0"))
