@@ -25,16 +25,25 @@ struct strings batch_members(const char *unity_file)
     return members;
 }
 
-/* In a batch, a macro set before the includes would miss the headers that are already in. */
+/* LLVM's tables have no guard: they are made to be read again, under other macros. */
+static bool is_table(const struct include *include)
+{
+    return text_ends(include->name, ".inc") || text_ends(include->name, ".def");
+}
+
+/* A batch reads a header once. A macro that one file sets for it would miss it if it is already
+ * in, and otherwise change it for all the others. */
 static bool must_compile_alone(const char *member)
 {
     if (text_ends(member, ".c"))
         return true;
     struct directives found = directives_of_file(member);
-    if (!found.includes.count || found.includes.items[0].leading)
-        return false;
-    LIST_EACH (macro, found.defined)
-        if (!text_equal(*macro, "DEBUG_TYPE"))
+    size_t reaching_a_header = 0;
+    LIST_EACH (include, found.includes)
+        if (!is_table(include))
+            reaching_a_header = include->defined_before;
+    for (size_t i = 0; i < reaching_a_header; i++)
+        if (!text_equal(found.defined.items[i], "DEBUG_TYPE"))
             return true;
     return false;
 }

@@ -67,6 +67,7 @@ static void scan_include(struct scanner *scanner, const char *rest)
         .quoted = *rest == '"',
         .leading = !scanner->past_includes,
         .conditional = scanner->depth > scanner->guard_depth,
+        .defined_before = scanner->found.defined.count,
     };
 }
 

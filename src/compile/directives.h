@@ -7,8 +7,9 @@
 struct include {
     const char *name;
     bool quoted;
-    bool leading;     /* only comments, the guard and other includes come before it */
-    bool conditional; /* under an #if other than the guard */
+    bool leading;          /* only comments, the guard and other includes come before it */
+    bool conditional;      /* under an #if other than the guard */
+    size_t defined_before; /* how many of the file's `defined` come before it */
 };
 
 struct directives {

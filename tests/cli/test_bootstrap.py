@@ -110,6 +110,15 @@ class Changes(TestCase):
         self.assertTrue(mini.record(1, "Add.cpp")["parts"][0]["precompiled"])
         self.assertEqual(mini.answer(1), MINI_ANSWER)
 
+    def test_a_macro_between_includes_is_not_lost_in_a_batch(self):
+        mini = Mini(self.folder, "--stages", "1", "--no-install", "--batch", "all")
+        edit(mini.source / "llvm/lib/Core/Wide.cpp", "#define MINI_SCALE 1000", '#include "mini/Base.h"\n#define MINI_SCALE 1000')
+        write(mini.source / "llvm/lib/Core/Table.def", "#undef ROW\n")
+        edit(mini.source / "llvm/lib/Core/Call.cpp", "int call()", '#define ROW\n#include "Table.def"\nint call()')
+        mini.build()
+        self.assertEqual(mini.answer(1), MINI_ANSWER)
+        self.assertEqual([part for part in members(mini.record(1, "Core.dir/Unity/*cxx")) if len(part) == 1], [["Wide.cpp"]])
+
     def test_the_users_environment_does_not_leak(self):
         mini = Mini(self.folder, "--stages", "1", "--no-install")
         write(self.folder / "trap/stdio.h", "#error another installation's header\n")
