@@ -95,7 +95,8 @@ static void examine_bindings(struct doctor *doctor)
 static void examine_test_conditions(struct doctor *doctor)
 {
     struct strings tests = doctor->config->tests;
-    if (doctor->config->host->root &&
+    /* From 18 on, lit skips those tests for root. */
+    if (doctor->config->host->root && version_major(doctor->config->llvm) < 18 &&
         (strings_have(tests, "llvm") || strings_have(tests, "clang") || strings_have(tests, "lld")))
         doctor_problem(doctor, SEVERITY_NOTE, "tests",
                        "as root, the tests that expect 'Permission denied' fail",

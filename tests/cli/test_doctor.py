@@ -73,7 +73,8 @@ class Doctor(TestCase):
         self.assertIn("ulimit -n 1024", result.stderr)
 
     def test_root_is_told_which_tests_fail(self):
-        self.assertEqual("'Permission denied'" in self.doctor(code=0), os.geteuid() == 0)
+        self.assertEqual("'Permission denied'" in self.doctor("--preset", "minimal", "--llvm", "14.0.6", code=0), os.geteuid() == 0)
+        self.assertNotIn("'Permission denied'", self.doctor(code=0))
 
     def cuda(self, version, headers="include"):
         for name in "bin/ptxas", "bin/nvlink", "nvvm/libdevice/libdevice.10.bc":
