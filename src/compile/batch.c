@@ -25,12 +25,6 @@ struct strings batch_members(const char *unity_file)
     return members;
 }
 
-/* LLVM's tables have no guard: they are made to be read again, under other macros. */
-static bool is_table(const struct include *include)
-{
-    return text_ends(include->name, ".inc") || text_ends(include->name, ".def");
-}
-
 /* A batch reads a header once. A macro that one file sets for it would miss it if it is already
  * in, and otherwise change it for all the others. */
 static bool must_compile_alone(const char *member)
@@ -40,7 +34,7 @@ static bool must_compile_alone(const char *member)
     struct directives found = directives_of_file(member);
     size_t reaching_a_header = 0;
     LIST_EACH (include, found.includes)
-        if (!is_table(include))
+        if (!include_is_table(include->name))
             reaching_a_header = include->defined_before;
     for (size_t i = 0; i < reaching_a_header; i++)
         if (!text_equal(found.defined.items[i], "DEBUG_TYPE"))

@@ -15,6 +15,11 @@ struct scanner {
     bool pragma_once;
 };
 
+bool include_is_table(const char *name)
+{
+    return text_ends(name, ".inc") || text_ends(name, ".def");
+}
+
 static bool is_name_character(char c)
 {
     return isalnum((unsigned char)c) || c == '_';

@@ -20,6 +20,9 @@ struct directives {
     size_t code_size;       /* bytes outside comments and indentation */
 };
 
+/* LLVM's tables have no guard: they are made to be read again, under other macros. */
+bool include_is_table(const char *name);
+
 struct directives directives_scan(const char *text);
 /* A file that cannot be read has none. */
 struct directives directives_of_file(const char *path);

@@ -48,7 +48,7 @@ struct header *header_at(struct header_cache *cache, const char *path)
                               .size = file_size(path),
                               .time = file_time(path)};
     /* Tables are large, and only ever read by the header that sets their macros. */
-    if (!text_ends(path, ".inc") && !text_ends(path, ".def"))
+    if (!include_is_table(path))
         header->directives = directives_of_file(path);
     header->directives.guarded |= *path == '<';
     map_put(&cache->by_path, header->path, header);
