@@ -4,26 +4,21 @@
 #include "gpu/toolkit.h"
 #include "os/path.h"
 
-static const char *toolkit_folder(const struct config *config, enum vendor vendor)
+static struct toolkit_fault fault_for(const struct toolkit *toolkit, const char *gpu,
+                                      const char *llvm)
 {
-    return config->toolkits[vendor] ? config->toolkits[vendor] : vendors[vendor].default_toolkit;
-}
-
-static struct toolkit_fault fault_for(const struct config *config, const char *gpu)
-{
-    enum vendor vendor = gpu_vendor_of(gpu);
-    const char *folder = toolkit_folder(config, vendor);
-    struct toolkit_fault fault = toolkit_build_fault(folder, gpu);
-    return fault.problem ? fault : toolkit_load_fault(vendor, folder, config->llvm);
+    struct toolkit_fault fault = toolkit_build_fault(toolkit, gpu);
+    return fault.problem ? fault : toolkit_load_fault(toolkit, llvm);
 }
 
 static void examine_toolkit(struct doctor *doctor, enum vendor vendor)
 {
     const struct config *config = doctor->config;
+    struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor]);
     const char *name = vendors[vendor].toolkit;
     struct strings problems = {0};
     LIST_EACH (gpu, config->gpus[vendor]) {
-        struct toolkit_fault fault = fault_for(config, *gpu);
+        struct toolkit_fault fault = fault_for(&toolkit, *gpu, config->llvm);
         if (!fault.problem || strings_have(problems, fault.problem))
             continue;
         strings_add(&problems, fault.problem);
@@ -33,7 +28,7 @@ static void examine_toolkit(struct doctor *doctor, enum vendor vendor)
                        fault.remedy);
     }
     if (!problems.count)
-        doctor_ok(doctor, name, toolkit_folder(config, vendor));
+        doctor_ok(doctor, name, toolkit.folder);
 }
 
 static struct toolkit_fault why_tests_fail(const struct config *config, const char *gpu)
@@ -47,7 +42,8 @@ static struct toolkit_fault why_tests_fail(const struct config *config, const ch
     /* The tests do without ROCm. With no CUDA named, clang takes the one on PATH. */
     if (vendor != VENDOR_NVIDIA || (!config->toolkits[vendor] && path_find_program("ptxas")))
         return (struct toolkit_fault){0};
-    return fault_for(config, gpu);
+    struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor]);
+    return fault_for(&toolkit, gpu, config->llvm);
 }
 
 /* LLVM's offload tests are compiled for the GPU that they find, whatever was asked for. */

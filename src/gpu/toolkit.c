@@ -18,6 +18,12 @@ static const char *cuda_version(const char *folder)
     return number ? text_format("%ld.%ld", number / 1000, number % 1000 / 10) : NULL;
 }
 
+struct toolkit toolkit_at(enum vendor vendor, const char *named)
+{
+    const char *folder = named ? named : vendors[vendor].default_toolkit;
+    return (struct toolkit){vendor, folder, vendor == VENDOR_NVIDIA ? cuda_version(folder) : NULL};
+}
+
 /* conda keeps the headers where clang does not look. */
 static const char *cuda_remedy(const char *folder)
 {
@@ -29,8 +35,9 @@ static const char *cuda_remedy(const char *folder)
     return "install the CUDA toolkit (ptxas), and name it with --cuda-path";
 }
 
-static struct toolkit_fault cuda_fault(const char *folder, const char *name)
+static struct toolkit_fault cuda_fault(const struct toolkit *toolkit, const char *name)
 {
+    const char *folder = toolkit->folder, *version = toolkit->cuda_version;
     struct strings files =
         STRINGS("bin/ptxas", "bin/nvlink", "nvvm/libdevice/libdevice.10.bc", CUDA_HEADER);
     struct strings missing = {0};
@@ -43,7 +50,6 @@ static struct toolkit_fault cuda_fault(const char *folder, const char *name)
                 ? text_format("there is no CUDA in %s", folder)
                 : text_format("the CUDA in %s lacks %s", folder, strings_join(missing, ", ")),
             cuda_remedy(folder)};
-    const char *version = cuda_version(folder);
     return version ? gpu_cuda_build_fault(name, version) : (struct toolkit_fault){0};
 }
 
@@ -70,14 +76,14 @@ static struct toolkit_fault rocm_fault(const char *folder, const char *name)
     return (struct toolkit_fault){0};
 }
 
-struct toolkit_fault toolkit_build_fault(const char *folder, const char *name)
+struct toolkit_fault toolkit_build_fault(const struct toolkit *toolkit, const char *name)
 {
-    return gpu_vendor_of(name) == VENDOR_NVIDIA ? cuda_fault(folder, name)
-                                                : rocm_fault(folder, name);
+    return toolkit->vendor == VENDOR_NVIDIA ? cuda_fault(toolkit, name)
+                                            : rocm_fault(toolkit->folder, name);
 }
 
-struct toolkit_fault toolkit_load_fault(enum vendor vendor, const char *folder, const char *llvm)
+struct toolkit_fault toolkit_load_fault(const struct toolkit *toolkit, const char *llvm)
 {
-    const char *version = vendor == VENDOR_NVIDIA ? cuda_version(folder) : NULL;
+    const char *version = toolkit->cuda_version;
     return version ? gpu_cuda_load_fault(version, llvm) : (struct toolkit_fault){0};
 }

@@ -4,10 +4,19 @@
 
 #include "gpu/support.h"
 
+struct toolkit {
+    enum vendor vendor;
+    const char *folder;       /* where clang looks, whatever is there */
+    const char *cuda_version; /* NULL for ROCm, and where CUDA's header does not say */
+};
+
+/* With no folder named, the vendor's default. */
+struct toolkit toolkit_at(enum vendor vendor, const char *named);
+
 /* Why clang could not build programs for the GPU `name` with it. */
-struct toolkit_fault toolkit_build_fault(const char *folder, const char *name);
+struct toolkit_fault toolkit_build_fault(const struct toolkit *toolkit, const char *name);
 
 /* Why this LLVM's offload runtime could not load the programs that it builds. */
-struct toolkit_fault toolkit_load_fault(enum vendor vendor, const char *folder, const char *llvm);
+struct toolkit_fault toolkit_load_fault(const struct toolkit *toolkit, const char *llvm);
 
 #endif

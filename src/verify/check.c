@@ -163,7 +163,7 @@ static void try_on_gpu(struct trial trial, const char *architecture)
     enum vendor vendor = gpu_vendor_of(architecture);
     const char *toolkit = vendors[vendor].toolkit;
     const char *problem =
-        toolkit_build_fault(trial.verifier->toolchain.toolkits[vendor], architecture).problem;
+        toolkit_build_fault(&trial.verifier->toolchain.toolkits[vendor], architecture).problem;
     trial.name = text_format("%s %s", trial.name, architecture);
     struct strings flags = problem ? flags_without_toolkit(&trial, vendor) : (struct strings){0};
     if (problem && !flags.count) {

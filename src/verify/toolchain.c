@@ -114,8 +114,9 @@ struct toolchain toolchain_at(const char *prefix)
         const char *named =
             driver_config_value(path_join(prefix, "bin/clang.cfg"),
                                 vendor == VENDOR_NVIDIA ? "--cuda-path=" : "--rocm-path=");
-        toolchain.toolkits[vendor] = named ? named : vendors[vendor].default_toolkit;
-        json_put_text(toolchain.placeholders, vendors[vendor].key, toolchain.toolkits[vendor]);
+        toolchain.toolkits[vendor] = toolkit_at(vendor, named);
+        json_put_text(toolchain.placeholders, vendors[vendor].key,
+                      toolchain.toolkits[vendor].folder);
     }
     return toolchain;
 }

@@ -4,7 +4,7 @@
 
 #include "base/facts.h"
 #include "base/json.h"
-#include "gpu/spelling.h"
+#include "gpu/toolkit.h"
 
 struct toolchain {
     const char *prefix;
@@ -12,7 +12,7 @@ struct toolchain {
     struct facts facts;           /* as offload/checks.yaml describes them */
     struct strings architectures; /* with a device runtime */
     json_object *placeholders;
-    const char *toolkits[VENDOR_COUNT]; /* where clang looks, whatever is there */
+    struct toolkit toolkits[VENDOR_COUNT];
 };
 
 struct toolchain toolchain_at(const char *prefix);
