@@ -70,25 +70,26 @@ const char *gpu_tests_component(const char *llvm)
     return version_major(llvm) < 19 ? "openmp" : "offload";
 }
 
-struct toolkit_fault gpu_cuda_build_fault(const char *name, const char *cuda)
+struct toolkit_fault gpu_cuda_build_fault(const char *name, const char *cuda, const char *folder)
 {
     const struct node *row = row_naming(node_get(data_yaml(TOOLKITS), "cuda_by_gpu"), name);
     const char *first = node_text(row, "first"), *last = node_text(row, "last");
     if (first && (version_compare(cuda, first) < 0 || (last && version_compare(cuda, last) > 0)))
-        return (struct toolkit_fault){text_format("CUDA %s cannot compile for %s", cuda, name),
-                                      text_format("use CUDA %s %s%s (--cuda-path)", first,
-                                                  last ? "to " : "or newer", last ? last : "")};
+        return (struct toolkit_fault){
+            text_format("CUDA %s in %s cannot compile for %s", cuda, folder, name),
+            text_format("use CUDA %s %s%s (--cuda-path)", first, last ? "to " : "or newer",
+                        last ? last : "")};
     return (struct toolkit_fault){0};
 }
 
-struct toolkit_fault gpu_cuda_load_fault(const char *cuda, const char *llvm)
+struct toolkit_fault gpu_cuda_load_fault(const char *cuda, const char *folder, const char *llvm)
 {
     const char *newest = first_answer("newest_cuda", llvm, (struct strings){0});
     if (newest && version_compare(cuda, newest) > 0)
         return (struct toolkit_fault){
-            text_format(
-                "programs from CUDA %s link with LLVM %s, but its offload runtime cannot load them",
-                cuda, llvm),
+            text_format("programs from CUDA %s in %s link with LLVM %s, but its offload runtime "
+                        "cannot load them",
+                        cuda, folder, llvm),
             text_format("use CUDA %s with this LLVM (--cuda-path), or LLVM %s with this CUDA",
                         newest, node_text(data_yaml(TOOLKITS), "loads_every_cuda"))};
     return (struct toolkit_fault){0};

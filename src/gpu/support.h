@@ -20,9 +20,9 @@ const char *gpu_fortran_support(enum vendor vendor, const char *llvm, bool with_
 struct toolkit_fault {
     const char *problem, *remedy; /* NULL if nothing does */
 };
-/* By CUDA's version alone. */
-struct toolkit_fault gpu_cuda_build_fault(const char *name, const char *cuda);
-struct toolkit_fault gpu_cuda_load_fault(const char *cuda, const char *llvm);
+/* By CUDA's version alone. The folder is for the message, since a machine often has several. */
+struct toolkit_fault gpu_cuda_build_fault(const char *name, const char *cuda, const char *folder);
+struct toolkit_fault gpu_cuda_load_fault(const char *cuda, const char *folder, const char *llvm);
 
 /* False if the GPU is not served, with a message of that severity which says what would be. */
 bool gpu_check(enum vendor vendor, const char *name, struct gpu_need need, enum severity severity,

@@ -50,7 +50,7 @@ static struct toolkit_fault cuda_fault(const struct toolkit *toolkit, const char
                 ? text_format("there is no CUDA in %s", folder)
                 : text_format("the CUDA in %s lacks %s", folder, strings_join(missing, ", ")),
             cuda_remedy(folder)};
-    return version ? gpu_cuda_build_fault(name, version) : (struct toolkit_fault){0};
+    return version ? gpu_cuda_build_fault(name, version, folder) : (struct toolkit_fault){0};
 }
 
 /* conda, Debian and ROCm's own compiler keep the libraries deeper than clang looks. */
@@ -85,5 +85,6 @@ struct toolkit_fault toolkit_build_fault(const struct toolkit *toolkit, const ch
 struct toolkit_fault toolkit_load_fault(const struct toolkit *toolkit, const char *llvm)
 {
     const char *version = toolkit->cuda_version;
-    return version ? gpu_cuda_load_fault(version, llvm) : (struct toolkit_fault){0};
+    return version ? gpu_cuda_load_fault(version, toolkit->folder, llvm)
+                   : (struct toolkit_fault){0};
 }

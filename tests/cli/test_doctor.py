@@ -85,12 +85,14 @@ class Doctor(TestCase):
     def test_a_cuda_that_links_and_then_does_not_run(self):
         flags = ["--preset", "core", "--runtimes", "offload", "--cuda", "8.0", *self.cuda(13000)]
         for command in "plan", "doctor":
-            self.assertIn("21.1.8", llboot(command, *flags, code=None).stderr)
+            warnings = llboot(command, *flags, code=None).stderr
+            self.assertIn(f"CUDA 13.0 in {self.folder}/cuda link", warnings)
+            self.assertIn("21.1.8", warnings)
         self.assertNotIn("CUDA", llboot("plan", *flags, "--llvm", "21.1.8").stderr)
 
     def test_a_cuda_that_serves_only_some_of_the_list(self):
         warnings = llboot("plan", "--cuda", "3.5,3.7,9.0", *self.cuda(12040)).stderr
-        self.assertEqual(re.findall(r"CUDA 12.4 cannot compile for (\w+)", warnings), ["sm_35", "sm_37"])
+        self.assertEqual(re.findall(rf"CUDA 12.4 in {re.escape(str(self.folder))}/cuda cannot compile for (\w+)", warnings), ["sm_35", "sm_37"])
 
     def test_a_cuda_as_conda_lays_it_out(self):
         warnings = llboot("plan", "--cuda", "8.0,9.0", *self.cuda(12040, "targets/x86_64-linux/include")).stderr
