@@ -134,11 +134,26 @@ double progress_cost(char *listing)
     return cost;
 }
 
+struct count {
+    long done, total; /* the total is 0 for a line that does not count */
+};
+
+static struct count count_in(const char *line)
+{
+    if (*line != '[')
+        return (struct count){0};
+    char *end;
+    long done = strtol(line + 1, &end, 10);
+    long total = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    return *end == ']' && total > 0 ? (struct count){done, total} : (struct count){0};
+}
+
 void progress_expect(struct progress *progress, char *listing)
 {
     progress->cost_total = progress_cost(text_copy(listing));
+    /* Not the number of lines: Ninja drops some while a nested build has the console. */
     for (const char *line; (line = text_next_line(&listing));)
-        progress->expected_total += *line == '[';
+        progress->expected_total = MAX(progress->expected_total, count_in(line).total);
 }
 
 void progress_line(void *context, const char *line)
@@ -146,22 +161,17 @@ void progress_line(void *context, const char *line)
     struct progress *progress = context;
     if (text_starts(line, PROGRESS_SHOW))
         progress_say(progress, "%s", line + strlen(PROGRESS_SHOW));
-    if (*line != '[')
+    struct count count = count_in(line);
+    if (!count.total)
         return;
-    char *end;
-    long done = strtol(line + 1, &end, 10);
-    long total = *end == '/' ? strtol(end + 1, &end, 10) : 0;
-    if (*end != ']' || total <= 0)
-        return;
-    if (!progress->total || done < progress->done) /* a nested build counts from one again */
+    if (!progress->total || count.done < progress->done) /* a nested build counts from one again */
         progress->counting_since = progress->total ? clock_seconds() : progress->started;
     progress->cost_done += cost_of(line);
-    progress->done = done;
-    progress->total = total;
+    progress->done = count.done;
+    progress->total = count.total;
 }
 
-/* Below 0 if the step does not count its work. */
-static double share_done(const struct progress *progress)
+double progress_share(const struct progress *progress)
 {
     if (!progress->total)
         return -1;
@@ -180,7 +190,7 @@ static const char *describe(const struct progress *progress, double now)
     if (progress->total)
         buffer_format(&text, "%ld of %ld done, ", progress->done, progress->total);
     buffer_format(&text, "%s so far", duration_text(now - progress->started));
-    double counted = now - progress->counting_since, share = share_done(progress);
+    double counted = now - progress->counting_since, share = progress_share(progress);
     if (share > 0 && share < 1 && counted > GUESS_AFTER_SECONDS)
         buffer_format(&text, ", about %s left", duration_text(counted / share - counted));
     return text.data;
@@ -214,7 +224,7 @@ void progress_tick(void *context, long long memory)
     double now = clock_seconds();
     const char *text = describe(progress, now);
     scene->memory = memory;
-    scene->share = share_done(progress);
+    scene->share = progress_share(progress);
     scene->step = text_format("%s: %s", progress->step, text);
     scene->running = admit_list(&progress->budget);
     progress->recent_peak = MAX(progress->recent_peak, memory);

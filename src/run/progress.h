@@ -26,7 +26,7 @@ struct progress {
     const char *step;
     size_t number, steps;
     long done, total;
-    long expected_total; /* what the dry run listed */
+    long expected_total; /* what the dry run counted */
     double cost_done, cost_total;
     double started, counting_since, last_line, last_stored;
     long long recent_peak;
@@ -43,6 +43,8 @@ void progress_begin(struct progress *progress, const char *step, size_t number, 
 double progress_cost(char *listing);
 /* Takes the output of a dry run, to weigh the work by stages/costs.yaml and not by its count. */
 void progress_expect(struct progress *progress, char *listing);
+/* Of the step's work, from 0 to 1. Below 0 if the step does not count it. */
+double progress_share(const struct progress *progress);
 
 /* For struct observer. */
 void progress_line(void *context, const char *line);

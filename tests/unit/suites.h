@@ -17,6 +17,7 @@ int test_gpus(void);
 int test_journal(void);
 int test_machine(void);
 int test_pch(void);
+int test_progress(void);
 
 /* A new empty folder, removed when the tests end. */
 const char *scratch_folder(void);
