@@ -7,6 +7,7 @@
 #   gpu:             done for each GPU, and run if that GPU is here
 #   without_toolkit: flags that stand in for CUDA or ROCm; with none, the check is skipped
 #   bundle:          `verify --bundle` packs it, as it does those for GPUs
+#   least_cmake:     with an older CMake on this machine, the check is skipped
 #   has:             files that must be installed, as patterns
 
 - {name: LLVM tools, when: llvm, run: llvm-ar --version, prints: LLVM version}
@@ -53,6 +54,14 @@
   environment: ASAN_OPTIONS=detect_leaks=0 # leak detection needs ptrace, which containers forbid
   prints: the byte past the end is poisoned
 - {name: Fortran, when: flang, files: hello.f90, build: [flang -O2 hello.f90 -o program], prints: sum 5050}
+- name: C and Fortran with CMake
+  when: clang flang
+  least_cmake: "3.24" # the first that knows flang
+  files: mixed/CMakeLists.txt mixed/main.c mixed/main.f90 mixed/square.c mixed/sums.f90
+  build:
+    - ${cmake} -G Ninja -DCMAKE_MAKE_PROGRAM=${ninja} -DCMAKE_C_COMPILER=${cc} -DCMAKE_Fortran_COMPILER=${fc} mixed
+    - ${ninja}
+  prints: sum of squares 30
 
 # Compressed sections are written by clang, and read by the linker. With no clang, llvm-objcopy
 # does both.

@@ -14,7 +14,7 @@ packages_for() {
     dnf:boost) echo llvm-bolt ;;
     apt:runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;
     apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml \
-        ccache bolt-19 libbolt-19-dev libclang-rt-19-dev rocm-device-libs ;;
+        ccache bolt-19 libbolt-19-dev libclang-rt-19-dev rocm-device-libs flang-19 ;;
     apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 procps ;;
     apt:matrix) echo flang-19 swig python3-dev python3-numpy python3-pybind11 libedit-dev libz3-dev \
         libc++-19-dev libc++abi-19-dev libunwind-19-dev ;;

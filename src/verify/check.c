@@ -8,6 +8,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "plan/host.h"
 #include "report/checks.h"
 #include "run/explain.h"
 
@@ -103,13 +104,25 @@ static bool has_host_programs(const struct trial *trial)
     return true;
 }
 
+static bool cmake_is_new_enough(const struct trial *trial)
+{
+    const char *least = node_text(trial->check, "least_cmake");
+    const char *version =
+        least ? host_find_tool(filled(trial, "${cmake}"), "--version").version : NULL;
+    if (!version || version_compare(version, least) >= 0)
+        return true;
+    conclude(trial, "skipped",
+             text_format("it needs CMake %s, and this machine has %s", least, version));
+    return false;
+}
+
 static bool build(struct trial *trial, struct strings more_flags)
 {
     struct verifier *verifier = trial->verifier;
     struct strings files = node_words(trial->check, "files"),
                    commands = node_words(trial->check, "build");
     trial->folder = folder_make_temporary(verifier->scratch, "", verifier->diag);
-    bool ok = trial->folder && has_host_programs(trial);
+    bool ok = trial->folder && has_host_programs(trial) && cmake_is_new_enough(trial);
     LIST_EACH (file, files)
         ok = ok && file_write(path_join(trial->folder, *file),
                               data_text(path_join("offload/programs", *file)), verifier->diag);

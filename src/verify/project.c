@@ -30,7 +30,7 @@ void verify_project(struct verifier *verifier, const char *project)
         text_format("-DCMAKE_CXX_COMPILER=%s", json_text(toolchain->placeholders, "cxx")));
     if (toolchain_has(toolchain, "flang"))
         strings_add(&configure, text_format("-DCMAKE_Fortran_COMPILER=%s",
-                                            toolchain_program(toolchain, "flang")));
+                                            json_text(toolchain->placeholders, "fc")));
     const struct strings commands[] = {
         configure,
         STRINGS(cmake, "--build", folder, jobs),

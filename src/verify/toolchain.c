@@ -94,6 +94,7 @@ static void add_placeholders(struct toolchain *toolchain)
     json_put_text(values, "cxx",
                   has_clang ? toolchain_program(toolchain, "clang++")
                             : host_program(toolchain, "host_cxx", "c++"));
+    json_put_text(values, "fc", toolchain_program(toolchain, "flang"));
     json_put_text(values, "cmake", host_program(toolchain, "cmake", "cmake"));
     json_put_text(values, "ninja", host_program(toolchain, "ninja", "ninja"));
     json_put_text(values, "python", host_program(toolchain, "python", "python3"));

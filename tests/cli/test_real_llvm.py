@@ -1,5 +1,6 @@
 """On the real source of LLVM 19.1.7: what a configure, one library or the runtimes can show."""
 import json
+import os
 import re
 import shlex
 
@@ -129,6 +130,17 @@ class Runtimes(TestCase):
         toolkit.mkdir()
         self.assertIn(f"--cuda-path={toolkit} ", failure_with("--cuda-path", toolkit))
         self.assertNotIn(str(toolkit), failure_with())
+
+
+class Fortran(TestCase):
+    def test_a_mixed_project_is_built_where_cmake_knows_flang(self):
+        def mixed(**environment):
+            checks = llboot_json("verify", installed_llvm(), env=environment)["checks"]
+            return next((check["result"], check["detail"]) for check in checks if check["name"] == "C and Fortran with CMake")
+
+        self.assertEqual(mixed(), ("ran", "sum of squares 30"))
+        old = script(self.folder / "cmake", "echo cmake version 3.23.3")
+        self.assertEqual(mixed(PATH=f"{old.parent}:{os.environ['PATH']}"), ("skipped", "it needs CMake 3.24, and this machine has 3.23.3"))
 
 
 class Tables(TestCase):

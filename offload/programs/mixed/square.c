@@ -1,0 +1,6 @@
+int square(int number);
+
+int square(int number)
+{
+    return number * number;
+}
