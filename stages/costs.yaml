@@ -1,13 +1,22 @@
 # Rough relative costs of the lines that Ninja prints, for the time left. The first match counts.
-# Those of batches, TableGen and links are the means of a build of clang and lld; 30 is 19 s there.
+# Those of batches, TableGen and links are the means of real builds; 30 is 19 s there.
+"*flang/unittests/*Unity/unity_*_cxx.cxx.o": 11
 "*unittests/*Unity/unity_*_cxx.cxx.o": 48
+"*flang/lib/Optimizer/*Unity/unity_*_cxx.cxx.o": 60
+"*flang/lib/*/Unity/unity_*_cxx.cxx.o": 320
+"*flang/tools/*/Unity/unity_*_cxx.cxx.o": 54
+"*mlir/lib/*/Unity/unity_*_cxx.cxx.o": 18
+"*mlir/*/Unity/unity_*_cxx.cxx.o": 29
 "*lib/*/Unity/unity_*_cxx.cxx.o": 30
 "*/Unity/unity_*_cxx.cxx.o": 14
+"*/flang/runtime/*.cpp.o": 9
 "*/flang/*.cpp.o": 20
 "*/unittests/*.cpp.o": 8
 "*/mlir/*.cpp.o": 7
 "*/Support/*.cpp.o": 1.5
 "*.cpp.o": 4
+"*Building *.h.inc...": 0.05 # MLIR's
+"*Building *.cpp.inc...": 0.05
 "*Building *.inc...": 3
 "*Linking CXX executable*": 1.5
 "*": 0.2
