@@ -186,5 +186,6 @@
   gpu: true
   files: target.f90
   build: [flang -O2 -fopenmp target.f90 -o program]
-  environment: OMP_TARGET_OFFLOAD=mandatory PATH=${cuda}/bin:/usr/bin:/bin # flang has no --cuda-path
+  # flang finds CUDA by PATH: through the install's link, or else directly.
+  environment: OMP_TARGET_OFFLOAD=mandatory PATH=${prefix}/bin:${cuda}/bin:/usr/bin:/bin
   prints: on a device, sum 999000

@@ -24,12 +24,12 @@ struct toolkit toolkit_at(enum vendor vendor, const char *named)
     return (struct toolkit){vendor, folder, vendor == VENDOR_NVIDIA ? cuda_version(folder) : NULL};
 }
 
-/* conda keeps the headers where clang does not look. */
+/* conda keeps the headers where clang does not look. Links would not do: flang follows them. */
 static const char *cuda_remedy(const char *folder)
 {
     struct strings headers = path_glob(folder, "targets/*/" CUDA_HEADER);
     if (headers.count && !path_exists(path_join(folder, CUDA_HEADER)))
-        return text_format("link its bin, nvvm and %s into a new folder, and name that with "
+        return text_format("copy its bin, nvvm and %s into a new folder, and name that with "
                            "--cuda-path",
                            path_below(path_parent(headers.items[0]), folder));
     return "install the CUDA toolkit (ptxas), and name it with --cuda-path";

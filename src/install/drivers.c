@@ -50,6 +50,12 @@ static bool set_up_for_installed_clang(const char *root, json_object *plan, json
            write_wrapper(bin, "clang++", json_text(with, "host_cxx"), diag);
 }
 
+/* flang has no --cuda-path. It takes the CUDA that the first ptxas on PATH really belongs to. */
+static bool lead_flang_to_cuda(const char *bin, const char *cuda, struct diag *diag)
+{
+    return !cuda || file_link(path_join(cuda, "bin/ptxas"), path_join(bin, "ptxas"), diag);
+}
+
 bool drivers_set_up(const char *root, json_object *plan, json_object *with, struct diag *diag)
 {
     struct strings components = json_strings(plan, "components"), common = {0}, flags = {0};
@@ -85,6 +91,7 @@ bool drivers_set_up(const char *root, json_object *plan, json_object *with, stru
     add_setting(&common, "-Wl,-dynamic-linker,",
                 json_text(with, "sysroot") ? json_text(with, "loader") : NULL);
     return driver_config_write(bin, common, STRINGS("flang"), diag) &&
+           lead_flang_to_cuda(bin, json_text(with, "cuda_path"), diag) &&
            (path_exists(path_join(bin, "flang")) ||
             file_link("flang-new", path_join(bin, "flang"), diag));
 }

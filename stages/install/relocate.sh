@@ -46,6 +46,11 @@ for config in "$root"/bin/clang.cfg "$root"/bin/clang++.cfg "$root"/bin/flang.cf
     mv "$config.new" "$config"
 done
 
+# flang has no --cuda-path, and follows this link.
+if [ -n "$cuda" ] && [ -f "$root/bin/flang.cfg" ]; then
+    ln -sf -- "${cuda#--cuda-path=}/bin/ptxas" "$root/bin/ptxas"
+fi
+
 environment=$root/share/llboot/env.sh
 {
     sed -n 1p "$environment"

@@ -97,7 +97,7 @@ class Doctor(TestCase):
     def test_a_cuda_as_conda_lays_it_out(self):
         warnings = llboot("plan", "--cuda", "8.0,9.0", *self.cuda(12040, "targets/x86_64-linux/include")).stderr
         self.assertEqual(warnings.count("lacks include/cuda.h"), 1)
-        self.assertIn("link its bin, nvvm and targets/x86_64-linux/include", warnings)
+        self.assertIn("copy its bin, nvvm and targets/x86_64-linux/include", warnings)
 
     def test_debians_rocm(self):
         def warnings(gpus, folder):

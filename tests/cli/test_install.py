@@ -134,3 +134,8 @@ class Package(TestCase):
         output_of(moved / "bin/llboot-relocate")
         llboot("verify", moved)
         self.assertEqual(output_of("sh", "-c", '. "$0" && echo "$LLVM_ROOT"', moved / "share/llboot/env.sh").strip(), str(moved))
+
+        write(moved / "bin/flang.cfg", "")
+        for cuda in "/opt/old", "/opt/new cuda":
+            output_of(moved / "bin/llboot-relocate", f"--cuda-path={cuda}")
+            self.assertEqual(os.readlink(moved / "bin/ptxas"), f"{cuda}/bin/ptxas")

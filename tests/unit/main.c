@@ -23,7 +23,7 @@ int main(void)
     root = folder_make_temporary(path_temporary_folder(), "llboot-unit-", &diag);
     if (!root)
         return 1;
-    int failures = test_admit() + test_compile() + test_explain() + test_gpus() + test_journal() +
-                   test_machine() + test_pch() + test_progress();
+    int failures = test_admit() + test_compile() + test_drivers() + test_explain() + test_gpus() +
+                   test_journal() + test_machine() + test_pch() + test_progress();
     return tree_remove(root, &diag) && failures == 0 ? 0 : 1;
 }

@@ -12,6 +12,7 @@
 /* Each returns its number of failures. */
 int test_admit(void);
 int test_compile(void);
+int test_drivers(void);
 int test_explain(void);
 int test_gpus(void);
 int test_journal(void);
