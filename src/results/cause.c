@@ -53,6 +53,19 @@ static const char *generalise(const char *line, const char *test)
     return cause;
 }
 
+/* gtest's output starts with its command, then has the failed check's place on a line of its own.
+ */
+static char *after_gtest_preamble(char *output)
+{
+    static const char opening[] = "Script:\n--\n", closing[] = "\n--\n";
+    char *end = text_starts(output, opening) ? strstr(output + strlen(opening), closing) : NULL;
+    if (!end ||
+        !memmem(output, (size_t)(end - output), "--gtest_filter=", strlen("--gtest_filter=")))
+        return output;
+    char *place = end + strlen(closing), *next = strchr(place, '\n');
+    return next && next > place && isdigit((unsigned char)next[-1]) && next[1] ? next + 1 : place;
+}
+
 const char *failure_cause(const struct test *test)
 {
     if (test->code == LIT_TIMEOUT)
@@ -60,7 +73,7 @@ const char *failure_cause(const struct test *test)
     if (test->code == LIT_XPASS)
         return "the test passed, and is marked as failing";
     char *copy = text_strip_escapes(text_replace(test->output ? test->output : "", "\r", "\n")),
-         *cursor = copy;
+         *cursor = after_gtest_preamble(copy);
     const char *first = NULL, *error = NULL;
     for (const char *line; !error && (line = text_next_line(&cursor));) {
         first = first || !*line ? first : line;
