@@ -25,16 +25,17 @@ int version_major(const char *version)
 
 bool facts_is_comparison(const char *term)
 {
-    return fnmatch("@(llvm|cores)@(<|<=|=|==|>=|>)[0-9]*([0-9.])", term, FNM_EXTMATCH) == 0;
+    return fnmatch("@(llvm|cores|ptxas)@(<|<=|=|==|>=|>)[0-9]*([0-9.])", term, FNM_EXTMATCH) == 0;
 }
 
 static const char *quantity_in(const struct facts *facts, const char *term)
 {
     if (text_starts(term, "llvm"))
         return facts->llvm;
+    size_t length = strcspn(term, "<=>");
     LIST_EACH (word, facts->words)
-        if (text_starts(*word, "cores="))
-            return text_after(*word, "cores=");
+        if (strncmp(*word, term, length) == 0 && (*word)[length] == '=')
+            return *word + length + 1;
     return NULL;
 }
 

@@ -13,7 +13,7 @@ struct facts {
 int version_compare(const char *a, const char *b);
 int version_major(const char *version);
 
-/* Whether `term` has the form llvm=19, llvm>=18.1.6 or cores<4. */
+/* Whether `term` has the form llvm=19, llvm>=18.1.6, cores<4 or ptxas>=13. */
 bool facts_is_comparison(const char *term);
 /* A term is such a comparison, a word, or no-WORD. What is unknown meets no comparison. */
 bool facts_hold(const struct facts *facts, struct strings terms);

@@ -2,6 +2,7 @@
 
 #include "gpu/detect.h"
 #include "os/file.h"
+#include "os/process.h"
 #include "os/resources.h"
 #include "os/store.h"
 #include "results/log_line.h"
@@ -20,6 +21,15 @@ static struct strings condition_words(void)
                    "riscv64");
 }
 
+/* Of the one on PATH, which MLIR's tests use. NULL if there is none. */
+static const char *ptxas_version(void)
+{
+    const char *banner = process_ask(STRINGS("ptxas", "--version")),
+               *release = banner ? strstr(banner, "release ") : NULL,
+               *number = release ? text_after(release, "release ") : NULL;
+    return number ? text_slice(number, strspn(number, "0123456789.")) : NULL;
+}
+
 struct strings known_facts_here(void)
 {
     struct utsname system;
@@ -31,6 +41,9 @@ struct strings known_facts_here(void)
     const char *scope = file_read("/proc/sys/kernel/yama/ptrace_scope", NULL);
     if (!scope || *scope <= (geteuid() == 0 ? '2' : '1'))
         strings_add(&words, "ptrace");
+    const char *ptxas = ptxas_version();
+    if (ptxas)
+        strings_add(&words, text_format("ptxas=%s", ptxas));
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         if (gpu_names_in(vendor, gpu_from_machine(vendor)).count) {
             strings_add_once(&words, "gpu");

@@ -10,7 +10,7 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 
 from support import (BODIES, LitRun, TestCase, environment, llboot, llboot_json, output_of,
-                     real_source, scratch_folder, tests_of, write, write_suite)
+                     real_source, scratch_folder, script, tests_of, write, write_suite)
 
 OFFLOAD = "libomptarget :: x86_64-pc-linux-gnu"
 MIXED_FAILURES = {
@@ -267,6 +267,13 @@ Clang :: Driver/xpass0.test | when: llvm>=20  # later
             self.assertEqual(self.judge(f"* | when: {condition} # x", "--max-failed", 5, code=0)["known"], known, condition)
         self.assertEqual(self.judge("* | when: llvm=21 # x", "--llvm", "21.1.8", code=0)["known"], 5)
 
+    def test_a_condition_on_ptxas(self):
+        known = write(self.folder / "known.txt", "* | when: ptxas>=13 # x")
+        run = LitRun({"A": tests_of(passing=1, fail=1)})
+        for banner, code in ("(c) 2005-2025, release 13.0, V13.0.88", 0), ("(c) 2005-2024, release 12.4, V12.4.131", 3), ("", 3):
+            script(self.folder / "ptxas", f"echo '{banner}'")
+            llboot("judge", run.json, "--known", known, code=code, env={"PATH": f"{self.folder}:{os.environ['PATH']}"})
+
     def test_lists_as_people_save_them(self):
         text = "# list\nClang :: Driver/fail0.test  # why\n\n"
         for variant in [
@@ -313,6 +320,15 @@ class Output(TestCase):
             groups = llboot_json("judge", file, code=3)["groups"]
             self.assertEqual([(group["cause"], len(group["tests"])) for group in groups],
                              [("error: cannot find libomp.so", 4), ("Exit Code: 1", 1)])
+
+    def test_a_unit_tests_cause_is_its_failed_check(self):
+        checks = ["Expected: (res) != (0), actual: 0 vs 0"] * 2 + ["Value of: object != std::nullopt"]
+        tests = [{"name": f"Unit :: ./Tests/Suite/Case{i}", "code": "FAIL", "elapsed": 0,
+                  "output": f"Script:\n--\n/b/Tests --gtest_filter=Suite.Case{i}\n--\n/s/Test.cpp:{i}\n{check}\n"}
+                 for i, check in enumerate(checks)]
+        report = write(self.folder / "lit.json", json.dumps({"__version__": [19, 1, 7], "elapsed": 0, "tests": tests}))
+        groups = llboot_json("judge", report, code=3)["groups"]
+        self.assertEqual([(group["cause"], len(group["tests"])) for group in groups], [(checks[0], 2), (checks[2], 1)])
 
     def test_names_and_output_stay_text(self):
         name = "<b>&|_x_.test"
