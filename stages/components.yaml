@@ -8,6 +8,7 @@
 #   missing:      where it cannot be built, and why
 #   check:        the Ninja target that runs its tests, in one lit run
 #   suites:       lit's names for suites that must report, or the run is incomplete
+#   pinned:       the driver whose .cfg file its tests must be told of: see src/lit/site.c
 llvm:
   kind: core
   check: check-llvm
@@ -31,6 +32,7 @@ flang:
   needs: clang mlir
   check: check-flang
   suites: [Flang]
+  pinned: flang
 lld:
   kind: project
   in_full_llvm: true
@@ -65,6 +67,7 @@ compiler-rt:
   needs: clang
   in_full_llvm: true
   check: check-compiler-rt
+  pinned: clang
 libunwind:
   kind: runtime
   needs: clang

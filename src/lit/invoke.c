@@ -1,8 +1,7 @@
 #include "lit/invoke.h"
 
 #include "base/units.h"
-#include "gpu/support.h"
-#include "lit/toolkit.h"
+#include "lit/site.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "plan/plan.h"
@@ -73,11 +72,10 @@ bool lit_build(struct lit *lit, struct diag *diag)
     for (long jobs = plan_ninja_jobs(lit->plan);; jobs = 1) {
         lit->total = 0;
         if (start(lit, log_path, STRINGS("--show-suites"), jobs, watch_build).status == 0)
-            return !text_equal(component,
-                               gpu_tests_component(json_text(lit->plan, "llvm_version"))) ||
-                   lit_use_cuda(json_text(lit->run, "folder"), json_text(lit->run, "cuda_path"),
-                                diag);
-        if (jobs == 1 || supervise_stop_signal())
+            return site_amend(lit->run, json_text(lit->plan, "llvm_version"), diag);
+        if (supervise_stop_signal())
+            return diag_error(diag, NULL, "stopped while the tests of %s were built", component);
+        if (jobs == 1)
             break;
         lit->say(text_format(
             "the tests of %s failed to build in parallel; trying once more, serially", component));

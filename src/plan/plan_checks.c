@@ -53,6 +53,9 @@ static void describe_test_runs(json_object *plan, const struct config *config,
         if (text_equal(*name, gpu_tests_component(config->llvm)) &&
             config_offloads_to(config, VENDOR_NVIDIA) && config->toolkits[VENDOR_NVIDIA])
             json_put_text(run, "cuda_path", config->toolkits[VENDOR_NVIDIA]);
+        const char *pinned = node_text(component, "pinned");
+        if (pinned && config->monorepo && config->host->gcc_folder)
+            json_put_text(run, "driver_config", text_format("%s/bin/%s.cfg", last->folder, pinned));
     }
 }
 

@@ -90,6 +90,18 @@ class Suites(TestCase):
         self.mini.suite("clang", "Clang", tests_of(passing=1))
         self.assertIn("once more, serially", self.mini.build("--no-install", "--cmake", "MINI_PARALLEL_FAULT=ON").stderr)
 
+    def test_a_stop_while_the_tests_are_built_is_no_failure_to_build(self):
+        self.mini.suite("clang", "Clang", tests_of(passing=1))
+        gate = self.folder / "gate"
+        with open(self.mini.source / "llvm/CMakeLists.txt", "a") as project:
+            project.write(f"add_custom_target(slow COMMAND touch {gate} COMMAND sleep 600)\nadd_dependencies(check-clang slow)\n")
+        with self.mini.start("--no-install") as build:
+            wait_for(gate.exists)
+            build.terminate()
+        log = (self.mini.work / "logs/test.clang.log").read_text()
+        self.assertIn("stopped while the tests of clang were built", log)
+        self.assertNotIn("cannot be built", log)
+
     def test_filters_and_reruns(self):
         mended = self.folder / "mended"
         self.mini.suite("clang", "Clang", {"good.test": self.counted(), "bad.test": self.counted(f"test -e {mended}")})

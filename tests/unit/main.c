@@ -24,6 +24,6 @@ int main(void)
     if (!root)
         return 1;
     int failures = test_admit() + test_compile() + test_drivers() + test_explain() + test_gpus() +
-                   test_journal() + test_machine() + test_pch() + test_progress();
+                   test_journal() + test_machine() + test_pch() + test_progress() + test_site();
     return tree_remove(root, &diag) && failures == 0 ? 0 : 1;
 }

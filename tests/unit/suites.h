@@ -19,6 +19,7 @@ int test_journal(void);
 int test_machine(void);
 int test_pch(void);
 int test_progress(void);
+int test_site(void);
 
 /* A new empty folder, removed when the tests end. */
 const char *scratch_folder(void);
