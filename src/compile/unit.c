@@ -1,31 +1,21 @@
 #include "compile/unit.h"
 
-#include "base/data.h"
 #include "base/units.h"
 #include "compile/boosted.h"
 #include "compile/cache.h"
 #include "compile/crash.h"
 #include "compile/depfile.h"
+#include "compile/peaks.h"
 #include "compile/remote.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "pch/pch.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/param.h>
 
 /* What a further member adds to a batch's peak, for each byte of its source. */
 enum { BATCH_MEMORY_PER_BYTE = 1000 };
-
-static long long shipped_peak(const char *name)
-{
-    long long bytes = 0;
-    LIST_EACH (entry, data_yaml("stages/memory.yaml")->children)
-        if (fnmatch(entry->key, name, 0) == 0 && size_parse(entry->text, &bytes))
-            break;
-    return bytes;
-}
 
 long long job_expected_peak(const struct job *job, struct strings members)
 {

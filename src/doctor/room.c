@@ -2,6 +2,7 @@
 #include "doctor/doctor.h"
 
 #include "base/units.h"
+#include "compile/peaks.h"
 #include "install/manifest.h"
 #include "os/path.h"
 #include "os/quota.h"
@@ -118,7 +119,9 @@ static void examine_memory(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
     long long available = config->host->resources.memory;
-    long long needed = config_has(config, "flang") ? 6 * GIB : config->monorepo ? 2 * GIB : GIB / 2;
+    long long needed = 0;
+    LIST_EACH (component, config->components)
+        needed = MAX(needed, shipped_largest_peak(*component));
     if (available < needed)
         doctor_problem(
             doctor, available < needed / 2 ? SEVERITY_ERROR : SEVERITY_WARNING, "memory",

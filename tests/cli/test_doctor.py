@@ -60,6 +60,11 @@ class Doctor(TestCase):
         plan = llboot_json("plan", env={"SLURM_CPUS_ON_NODE": 1, "SLURM_MEM_PER_CPU": 2000})
         self.assertEqual((plan["jobs"], round(plan["memory"] / 2**20)), (1, 1800))
 
+    def test_the_largest_compile_follows_what_ships(self):
+        small = {"SLURM_MEM_PER_NODE": 256}
+        for preset, needed in ("runtimes", "768 MiB"), ("core", "2.0 GiB"), ("default", "6.2 GiB"):
+            self.assertIn(f"the largest compile needs about {needed}", self.doctor("--preset", preset, env=small))
+
     def test_bolt_needs_more_memory_than_any_compile(self):
         self.assertIn("BOLT takes 13", self.doctor("--optimize", "bolt", "--memory", "8G", code=0))
 
