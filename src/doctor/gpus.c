@@ -4,21 +4,20 @@
 #include "gpu/toolkit.h"
 #include "os/path.h"
 
-static struct toolkit_fault fault_for(const struct toolkit *toolkit, const char *gpu,
-                                      const char *llvm)
+static struct toolkit_fault fault_for(const struct toolkit *toolkit, const char *gpu)
 {
     struct toolkit_fault fault = toolkit_build_fault(toolkit, gpu);
-    return fault.problem ? fault : toolkit_load_fault(toolkit, llvm);
+    return fault.problem ? fault : toolkit_load_fault(toolkit);
 }
 
 static void examine_toolkit(struct doctor *doctor, enum vendor vendor)
 {
     const struct config *config = doctor->config;
-    struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor]);
+    struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor], config->llvm);
     const char *name = vendors[vendor].toolkit;
     struct strings problems = {0};
     LIST_EACH (gpu, config->gpus[vendor]) {
-        struct toolkit_fault fault = fault_for(&toolkit, *gpu, config->llvm);
+        struct toolkit_fault fault = fault_for(&toolkit, *gpu);
         if (!fault.problem || strings_have(problems, fault.problem))
             continue;
         strings_add(&problems, fault.problem);
@@ -42,8 +41,8 @@ static struct toolkit_fault why_tests_fail(const struct config *config, const ch
     /* The tests do without ROCm. With no CUDA named, clang takes the one on PATH. */
     if (vendor != VENDOR_NVIDIA || (!config->toolkits[vendor] && path_find_program("ptxas")))
         return (struct toolkit_fault){0};
-    struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor]);
-    return fault_for(&toolkit, gpu, config->llvm);
+    struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor], config->llvm);
+    return fault_for(&toolkit, gpu);
 }
 
 /* LLVM's offload tests are compiled for the GPU that they find, whatever was asked for. */

@@ -1,5 +1,6 @@
 #include "gpu/toolkit.h"
 
+#include "base/facts.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -8,6 +9,8 @@
 
 #define CUDA_HEADER "include/cuda.h"
 #define ROCM_LIBRARIES "amdgcn/bitcode"
+#define ROCM_MATHS ROCM_LIBRARIES "/ocml.bc"
+#define BANNER "clang version "
 
 /* NULL if the header does not say. There, 12040 is 12.4. */
 static const char *cuda_version(const char *folder)
@@ -18,10 +21,24 @@ static const char *cuda_version(const char *folder)
     return number ? text_format("%ld.%ld", number / 1000, number % 1000 / 10) : NULL;
 }
 
-struct toolkit toolkit_at(enum vendor vendor, const char *named)
+/* Bitcode keeps the banner of its compiler as plain text. */
+static int bitcode_major(const char *folder)
 {
-    const char *folder = named ? named : vendors[vendor].default_toolkit;
-    return (struct toolkit){vendor, folder, vendor == VENDOR_NVIDIA ? cuda_version(folder) : NULL};
+    size_t length = 0;
+    const char *bitcode = file_read(path_join(folder, ROCM_MATHS), &length);
+    const char *banner = bitcode ? memmem(bitcode, length, BANNER, strlen(BANNER)) : NULL;
+    return banner ? version_major(banner + strlen(BANNER)) : 0;
+}
+
+struct toolkit toolkit_at(enum vendor vendor, const char *named, const char *llvm)
+{
+    struct toolkit toolkit = {
+        .vendor = vendor, .folder = named ? named : vendors[vendor].default_toolkit, .llvm = llvm};
+    if (vendor == VENDOR_NVIDIA)
+        toolkit.cuda_version = cuda_version(toolkit.folder);
+    else
+        toolkit.bitcode_major = bitcode_major(toolkit.folder);
+    return toolkit;
 }
 
 /* conda keeps the headers where clang does not look. Links would not do: flang follows them. */
@@ -62,12 +79,19 @@ static const char *rocm_remedy(const char *folder)
     return "install ROCm's device libraries (rocm-device-libs), and name them with --rocm-path";
 }
 
-static struct toolkit_fault rocm_fault(const char *folder, const char *name)
+static struct toolkit_fault rocm_fault(const struct toolkit *toolkit, const char *name)
 {
+    const char *folder = toolkit->folder;
     const char *libraries = path_join(folder, ROCM_LIBRARIES), *processor = gpu_processor(name);
-    if (!path_exists(path_join(libraries, "ocml.bc")))
+    if (!path_exists(path_join(folder, ROCM_MATHS)))
         return (struct toolkit_fault){text_format("there is no ROCm in %s", folder),
                                       rocm_remedy(folder)};
+    if (toolkit->llvm && toolkit->bitcode_major > version_major(toolkit->llvm))
+        return (struct toolkit_fault){
+            text_format("the ROCm in %s was made by LLVM %d, whose bitcode is too new for LLVM %s",
+                        folder, toolkit->bitcode_major, toolkit->llvm),
+            text_format("name an older ROCm with --rocm-path, or build LLVM %d or newer",
+                        toolkit->bitcode_major)};
     const char *number = processor + strlen(vendors[VENDOR_AMD].prefix);
     if (!path_exists(text_format("%s/oclc_isa_version_%s.bc", libraries, number)))
         return (struct toolkit_fault){
@@ -78,13 +102,12 @@ static struct toolkit_fault rocm_fault(const char *folder, const char *name)
 
 struct toolkit_fault toolkit_build_fault(const struct toolkit *toolkit, const char *name)
 {
-    return toolkit->vendor == VENDOR_NVIDIA ? cuda_fault(toolkit, name)
-                                            : rocm_fault(toolkit->folder, name);
+    return toolkit->vendor == VENDOR_NVIDIA ? cuda_fault(toolkit, name) : rocm_fault(toolkit, name);
 }
 
-struct toolkit_fault toolkit_load_fault(const struct toolkit *toolkit, const char *llvm)
+struct toolkit_fault toolkit_load_fault(const struct toolkit *toolkit)
 {
     const char *version = toolkit->cuda_version;
-    return version ? gpu_cuda_load_fault(version, toolkit->folder, llvm)
+    return version ? gpu_cuda_load_fault(version, toolkit->folder, toolkit->llvm)
                    : (struct toolkit_fault){0};
 }

@@ -115,7 +115,7 @@ struct toolchain toolchain_at(const char *prefix)
         const char *named =
             driver_config_value(path_join(prefix, "bin/clang.cfg"),
                                 vendor == VENDOR_NVIDIA ? "--cuda-path=" : "--rocm-path=");
-        toolchain.toolkits[vendor] = toolkit_at(vendor, named);
+        toolchain.toolkits[vendor] = toolkit_at(vendor, named, toolchain.facts.llvm);
         json_put_text(toolchain.placeholders, vendors[vendor].key,
                       toolchain.toolkits[vendor].folder);
     }

@@ -112,6 +112,15 @@ class Doctor(TestCase):
         self.assertNotIn("ROCm", warnings("gfx90a:xnack+", debians_rocm()))
         self.assertIn("no device library for gfx942", warnings("gfx90a,gfx942", debians_rocm()))
 
+    def test_a_rocm_from_a_newer_llvm(self):
+        def warnings(llvm):
+            return llboot("plan", "--llvm", llvm, "--cuda", "none", "--amdgpu", "gfx90a", "--rocm-path", self.folder).stderr
+
+        libraries = write(self.folder / "amdgcn/bitcode/oclc_isa_version_90a.bc", "").parent
+        subprocess.run(["clang-19", "-emit-llvm", "-c", "-x", "c", "/dev/null", "-o", libraries / "ocml.bc"], check=True)
+        self.assertIn("made by LLVM 19, whose bitcode is too new for LLVM 18.1.8", warnings("18.1.8"))
+        self.assertNotIn("ROCm", warnings("19.1.7") + warnings("21.1.8"))
+
     def test_a_gpu_whose_tests_would_fail(self):
         def warned(*flags, **variables):
             environment = {"PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}", **variables}
