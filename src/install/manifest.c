@@ -133,6 +133,9 @@ bool prefix_is_replaceable(const char *prefix, struct diag *diag)
     struct map is_ours = {0};
     LIST_EACH (file, ours)
         map_put(&is_ours, *file, *file);
+    /* llboot-relocate makes this link after the manifest was written. */
+    if (file_link_target(path_join(prefix, "bin/ptxas")))
+        map_put(&is_ours, "bin/ptxas", "bin/ptxas");
     /* Without a manifest, the top level tells enough: the prefix might be all of /usr. */
     struct strings files = ours.count ? folder_files(prefix, "__pycache__") : folder_names(prefix);
     LIST_EACH (file, files)

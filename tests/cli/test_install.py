@@ -32,6 +32,14 @@ class Install(TestCase):
         self.assertIn("bin/mine", self.mini.build("--pch", "off", code=3).stderr)
         self.assertEqual(mine.read_text(), "keep")
 
+    def test_the_link_to_ptxas_that_relocating_makes_is_no_foreign_file(self):
+        self.mini.build()
+        ptxas = write(self.mini.prefix / "bin/ptxas", "a copy of the user's")
+        self.assertIn("bin/ptxas", self.mini.build("--pch", "off", code=3).stderr)
+        ptxas.unlink()
+        ptxas.symlink_to("/opt/cuda/bin/ptxas")
+        self.assertIn("install", self.mini.steps_run("--pch", "off"))
+
     def test_a_missing_file_fails_verify_and_a_missing_prefix_is_installed_again(self):
         self.mini.build()
         (self.mini.prefix / "lib/libCore.a").unlink()
