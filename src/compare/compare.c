@@ -122,9 +122,13 @@ enum exit_code step_compare(json_object *plan, json_object *with, struct diag *d
                *headers = path_join(scratch, PCH_FOLDER);
     const char *resources =
         process_ask(STRINGS(path_join(previous, "bin/clang"), "-print-resource-dir"));
+    /* A clang finds its own headers and libc++'s beside itself, and their paths reach objects
+     * through assertions and debug information. */
+    struct strings equalisers =
+        STRINGS("-resource-dir", resources, "-ccc-install-dir",
+                path_real(path_join(previous, "bin")), "-fdiscard-value-names");
     struct comparison comparison = {
-        .replay = {launcher_settings_read(work), previous, stage, scratch,
-                   STRINGS("-resource-dir", resources, "-fdiscard-value-names")},
+        .replay = {launcher_settings_read(work), previous, stage, scratch, equalisers},
         .compiler_digest = digest_file(path_join(stage, "bin/clang")),
     };
     if (!resources || !comparison.compiler_digest || chdir(stage) != 0) {

@@ -188,6 +188,19 @@ class Compare(TestCase):
             self.assertIn("all identical", mini.build().stderr)
             self.assertEqual(mini.manifest()["batch"], batch)
 
+    def test_the_place_of_each_stages_libcxx_is_no_difference(self):
+        mini = Mini(self.folder, "--batch", "none", "--no-install")
+        write(mini.source / "llvm/Place.cpp", "#if __has_include(<place>)\n#include <place>\n#endif\n")
+        edit(mini.source / "llvm/CMakeLists.txt", "install(TARGETS clang", """
+file(WRITE "${CMAKE_BINARY_DIR}/include/c++/v1/place" "const char *place = __FILE__;")
+target_compile_definitions(clang PRIVATE "MINI_HOME=\\"${CMAKE_BINARY_DIR}/bin\\"")
+add_library(Place STATIC Place.cpp)
+target_compile_options(Place PRIVATE $<$<CXX_COMPILER_ID:Clang>:-stdlib=libc++>)
+install(TARGETS clang""")
+        self.assertIn("13 of 13 objects compared, all identical", mini.build().stderr)
+        (made,) = (mini.work / "stage3").rglob("Place.cpp.o")
+        self.assertIn(b"/stage2/bin/../include/c++/v1/place", made.read_bytes())
+
     def test_comparing_nothing_is_fatal(self):
         mini = Mini(self.folder, "--batch", "none", "--pch", "off")
         errors = mini.build("--cmake", f"CMAKE_PROJECT_INCLUDE={write(self.folder / 'empty.cmake', '')}", code=3).stderr

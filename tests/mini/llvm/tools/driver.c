@@ -14,7 +14,7 @@ int answer(void);
 
 int main(int argc, char **argv)
 {
-    static char *arguments[MOST_ARGUMENTS + 6], tool[LONGEST_PATH], config[LONGEST_PATH];
+    static char *arguments[MOST_ARGUMENTS + 8], tool[LONGEST_PATH], config[LONGEST_PATH];
     if (argc == 2 && strcmp(argv[1], "--answer") == 0)
         return printf("%d\n", answer()) < 0;
     const char *slash = strrchr(argv[0], '/'), *name = slash ? slash + 1 : argv[0];
@@ -27,6 +27,11 @@ int main(int argc, char **argv)
         arguments[count++] = config;
         arguments[count++] = "-fuse-ld=lld";
         arguments[count++] = "-Qunused-arguments";
+#ifdef MINI_HOME
+        /* A real clang looks for libc++ beside itself. */
+        arguments[count++] = "-ccc-install-dir";
+        arguments[count++] = MINI_HOME;
+#endif
 #if defined(FAULT_MISCOMPILES)
         arguments[count++] = "-DMISCOMPILED";
 #elif defined(FAULT_BROKEN)
