@@ -1,10 +1,11 @@
 """What is refused before the first compile, and what a plan does to prevent known failures."""
 import os
 import re
+import shlex
 import shutil
 import subprocess
 
-from support import LLBOOT, TestCase, debians_rocm, llboot, llboot_json, odd_file_system, python_with_psutil, script, write
+from support import LLBOOT, TestCase, debians_rocm, llboot, llboot_json, odd_file_system, output_of, python_with_psutil, script, write
 
 NO_GPUS = ["--cuda", "none", "--amdgpu", "none"]
 GIB = 1 << 30
@@ -164,6 +165,20 @@ class Prevention(TestCase):
         first, second, third = self.stages("--preset", "full-llvm")
         self.assertIn(f"/stage1/lib/{first['LLVM_HOST_TRIPLE']}", second["CMAKE_BUILD_RPATH"])
         self.assertIn(f"/stage2/lib/{first['LLVM_HOST_TRIPLE']}", third["CMAKE_BUILD_RPATH"])
+
+    def test_the_runtimes_probes_link_before_their_stage_has_an_unwinder(self):
+        second = self.stages("--preset", "full-llvm", "--work", self.folder)[1]
+        libraries = f"lib/{second['LLVM_HOST_TRIPLE']}"
+        probe = write(self.folder / "probe.c", "int main(void) { return 0; }\n")
+
+        def files_linked_once_there_is_an_unwinder_in(stage):
+            write(self.folder / stage / libraries / "libunwind.so", "INPUT(-lm)")
+            (self.folder / stage / "bin").mkdir()
+            return output_of("clang-19", "-ccc-install-dir", self.folder / "stage2/bin", f"--target={second['LLVM_HOST_TRIPLE']}", probe,
+                             *shlex.split(second["CMAKE_EXE_LINKER_FLAGS"]), "-Wl,--trace", "-o", self.folder / "probe")
+
+        self.assertIn("libunwind.so", files_linked_once_there_is_an_unwinder_in("stage1"))
+        self.assertIn(f"/stage2/bin/../{libraries}/libunwind.so", files_linked_once_there_is_an_unwinder_in("stage2"))
 
     def test_the_device_runtime_is_asked_for_as_each_version_wants(self):
         def last(version):
