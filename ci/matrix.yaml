@@ -22,7 +22,7 @@ full-llvm:
     cache: {CLANG_DEFAULT_CXX_STDLIB: libc++}
     targets: unwind cxx
   runtimes:
-    cache: {LIBCXX_USE_COMPILER_RT: ON, LIBCXXABI_USE_LLVM_UNWINDER: ON}
+    cache: {LIBCXX_USE_COMPILER_RT: ON, LIBCXXABI_USE_LLVM_UNWINDER: ON, COMPILER_RT_HAS_WERROR_FLAG: 1}
     targets: cxx_shared cxxabi_shared unwind_shared omptarget
 
 optimized:

@@ -100,6 +100,7 @@
 - when: full_llvm no-first
   set:
     LLVM_ENABLE_LIBCXX: ON
+    LLBOOT_LINK_OPTIONS: -rtlib=compiler-rt;-unwindlib=libunwind
     CLANG_DEFAULT_CXX_STDLIB: libc++
     CLANG_DEFAULT_RTLIB: compiler-rt
     CLANG_DEFAULT_UNWINDLIB: libunwind

@@ -38,6 +38,13 @@ if(LLBOOT_PGO)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-mllvm -static-func-full-module-prefix=false>")
 endif()
 
+# Not in CMAKE_EXE_LINKER_FLAGS, which the runtimes inherit. Their probes link with no default
+# libraries, and fail when clang calls these unused.
+if(LLBOOT_LINK_OPTIONS)
+  add_link_options(${LLBOOT_LINK_OPTIONS})
+  list(APPEND CMAKE_REQUIRED_LINK_OPTIONS ${LLBOOT_LINK_OPTIONS})
+endif()
+
 if(LLBOOT_BOLT)
   cmake_language(DEFER CALL target_link_options clang PRIVATE LINKER:--emit-relocs)
 endif()

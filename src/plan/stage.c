@@ -24,10 +24,8 @@ static const char *link_flags(const struct config *config, const struct stage *s
     /* The runtimes' CMake links its probes before this stage has a libunwind or a libc++. Handed to
      * the linker like this, those of the stage before are searched last. */
     if (on_libcxx)
-        strings_add_all(&flags,
-                        STRINGS("-rtlib=compiler-rt", "-unwindlib=libunwind", "-Xlinker",
-                                text_format("-L%s/lib/%s", stage_folder(config, stage->number - 1),
-                                            config->triple)));
+        strings_add(&flags, text_format("-Wl,-L%s/lib/%s", stage_folder(config, stage->number - 1),
+                                        config->triple));
     return shell_command(flags);
 }
 

@@ -175,10 +175,19 @@ class Prevention(TestCase):
             write(self.folder / stage / libraries / "libunwind.so", "INPUT(-lm)")
             (self.folder / stage / "bin").mkdir()
             return output_of("clang-19", "-ccc-install-dir", self.folder / "stage2/bin", f"--target={second['LLVM_HOST_TRIPLE']}", probe,
-                             *shlex.split(second["CMAKE_EXE_LINKER_FLAGS"]), "-Wl,--trace", "-o", self.folder / "probe")
+                             *shlex.split(second["CMAKE_EXE_LINKER_FLAGS"]), *second["LLBOOT_LINK_OPTIONS"].split(";"),
+                             "-Wl,--trace", "-o", self.folder / "probe")
 
         self.assertIn("libunwind.so", files_linked_once_there_is_an_unwinder_in("stage1"))
         self.assertIn(f"/stage2/bin/../{libraries}/libunwind.so", files_linked_once_there_is_an_unwinder_in("stage2"))
+
+    def test_the_runtimes_inherit_no_link_flag_that_fails_their_probes(self):
+        second = self.stages("--preset", "full-llvm", "--work", self.folder)[1]
+        inherited = shlex.split(second["CMAKE_EXE_LINKER_FLAGS"])
+        output_of("clang-19", "-Werror", "-nodefaultlibs", write(self.folder / "probe.c", "int main(void) { return 0; }\n"), *inherited, "-lc",
+                  "-o", self.folder / "probe")
+        output_of("flang-new-19", "-Werror", write(self.folder / "probe.f90", "end\n"), *inherited, "-o", self.folder / "fortran")
+        self.assertEqual(output_of(self.folder / "probe") + output_of(self.folder / "fortran"), "")
 
     def test_the_device_runtime_is_asked_for_as_each_version_wants(self):
         def last(version):
