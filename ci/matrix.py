@@ -67,14 +67,18 @@ def check_folder(folder: Path, expected: Table) -> None:
         raise Failure(f"{folder.name} lacks the targets {' '.join(sorted(missing))}")
 
 
-def configure_runtimes(stage: Path) -> None:
-    """With the command that the stage's build would run."""
+def nested_configures(stage: Path) -> dict[Path, list[str]]:
+    """The CMake commands that the stage's build would run for its runtimes, by their folders."""
     lines = run("ninja", "-C", stage, "-t", "commands", "runtimes-configure").stdout.splitlines()
-    (line,) = [line for line in lines if "-DLLVM_ENABLE_RUNTIMES=" in line and shlex.split(line)[1].endswith("/runtimes-bins")]
-    words = shlex.split(line)[3:]
+    commands = [shlex.split(line) for line in lines if " --no-warn-unused-cli " in line]  # cd FOLDER && cmake ... && ...
+    return {Path(words[1]): words[3:words.index("&&", 3)] for words in commands}
+
+
+def configure_runtimes(stage: Path) -> None:
+    folder = stage / "runtimes/runtimes-bins"
     # libc++ looks for the CMake package of the compiler's version, which is the stand-in's here.
     packages = [INSTALLED.parent / "lib/cmake/clang", "/usr/lib/cmake/clang-19", "/lib/cmake/clang-19"]
-    run(*words[:words.index("&&")], "-B", stage / "runtimes/runtimes-bins", f"-DCMAKE_IGNORE_PATH={';'.join(map(str, packages))}")
+    run(*nested_configures(stage)[folder], "-B", folder, f"-DCMAKE_IGNORE_PATH={';'.join(map(str, packages))}")
 
 
 def check_stage(plan: Table, stage: Table, seen: set[str]) -> None:

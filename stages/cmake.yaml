@@ -323,7 +323,8 @@
     LIBOMPTARGET_FORCE_AMDGPU_TESTS: ON
 
 # Runtimes that are built for the GPUs themselves: OpenMP's from 22 on, and Fortran's from 21.
-# Fortran's stands on LLVM's own C and C++ libraries for the GPU.
+# Fortran's stands on LLVM's own C and C++ libraries for the GPU. Its tests link the host's
+# LLVMSupport, and its -stdlib flag, which adds nothing to -nostdinc++, is spelled for CMake 3.27.
 
 - when: offload device monorepo llvm>=22
   set: &gpu_targets
@@ -342,6 +343,8 @@
     RUNTIMES_${cuda_triple}_CACHE_FILES: ${tree}/libcxx/cmake/caches/NVPTX.cmake
     RUNTIMES_${cuda_triple}_FLANG_RT_LIBC_PROVIDER: llvm
     RUNTIMES_${cuda_triple}_FLANG_RT_LIBCXX_PROVIDER: llvm
+    RUNTIMES_${cuda_triple}_FLANG_RT_INCLUDE_TESTS: OFF
+    RUNTIMES_${cuda_triple}_FLANG_RT_HAS_STDLIB_FLAG: OFF
 
 - when: offload nvidia flang gpu_fortran_runtime llvm>=22
   set:
@@ -361,6 +364,8 @@
     RUNTIMES_${amdgpu_triple}_CACHE_FILES: ${tree}/libcxx/cmake/caches/AMDGPU.cmake
     RUNTIMES_${amdgpu_triple}_FLANG_RT_LIBC_PROVIDER: llvm
     RUNTIMES_${amdgpu_triple}_FLANG_RT_LIBCXX_PROVIDER: llvm
+    RUNTIMES_${amdgpu_triple}_FLANG_RT_INCLUDE_TESTS: OFF
+    RUNTIMES_${amdgpu_triple}_FLANG_RT_HAS_STDLIB_FLAG: OFF
 
 - when: offload amd flang gpu_fortran_runtime llvm>=22
   set:
