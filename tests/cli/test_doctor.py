@@ -166,6 +166,12 @@ class Prevention(TestCase):
         self.assertIn(f"/stage1/lib/{first['LLVM_HOST_TRIPLE']}", second["CMAKE_BUILD_RPATH"])
         self.assertIn(f"/stage2/lib/{first['LLVM_HOST_TRIPLE']}", third["CMAKE_BUILD_RPATH"])
 
+    def test_the_runtimes_tools_find_the_cxx_library_before_it_is_installed(self):
+        last = self.stages("--preset", "full-llvm")[-1]
+        install, build = last["RUNTIMES_CMAKE_ARGS"].split(";")
+        self.assertEqual(install, self.stages()[-1]["RUNTIMES_CMAKE_ARGS"])
+        self.assertEqual(build, f"-DCMAKE_BUILD_RPATH=$ORIGIN/../lib/{last['LLVM_HOST_TRIPLE']}")
+
     def test_the_runtimes_probes_link_before_their_stage_has_an_unwinder(self):
         second = self.stages("--preset", "full-llvm", "--work", self.folder)[1]
         libraries = f"lib/{second['LLVM_HOST_TRIPLE']}"
