@@ -96,6 +96,14 @@ if(DEFINED LIBOMPTARGET_BUILD_DEVICERTL_BCLIB AND NOT LIBOMPTARGET_BUILD_DEVICER
   cmake_language(DEFER CALL llboot_add_empty_device_runtime)
 endif()
 
+# libc++.so is a linker script, whose run path CMake would try to change as it installs.
+function(llboot_link_libcxx_as_installed)
+  if(TARGET cxx_shared)
+    set_target_properties(cxx_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  endif()
+endfunction()
+cmake_language(DEFER CALL llboot_link_libcxx_as_installed)
+
 # The runtimes' build takes an installed LLVM for a build tree, and would write headers and
 # libraries into it. This stand-in finds the same LLVM, and has them written here.
 if(LLBOOT_INSTALLED_LLVM)

@@ -13,6 +13,7 @@
 #include "verify/verify.h"
 
 #include <fcntl.h>
+#include <string.h>
 
 struct places {
     const char *prefix;
@@ -59,7 +60,8 @@ static bool stage_files(const struct places *places, json_object *with, struct d
         .environment = STRINGS(text_format("DESTDIR=%s", places->staging))};
     struct outcome outcome = process_capture(&command);
     fputs(outcome.output, stdout);
-    if (outcome.status == 0)
+    /* LLVM installs the runtimes with a second CMake, and ignores how that ends. */
+    if (outcome.status == 0 && !strstr(outcome.output, "CMake Error"))
         return true;
     diag_error(diag, NULL, "CMake could not install:\n%s", explain_excerpt(outcome.output));
     explain_cause(outcome.output, diag);

@@ -22,6 +22,26 @@ class Install(TestCase):
                 self.assertEqual((self.mini.prefix / "bin/clang").read_bytes(), working)
             self.assertEqual(sorted(os.listdir(self.folder)), ["prefix", "source", "work"])
 
+    def add_to_the_project(self, cmake):
+        project = self.folder / "source/llvm/CMakeLists.txt"
+        write(project, project.read_text() + cmake)
+
+    def test_a_failure_of_the_runtimes_own_install_is_not_overlooked(self):
+        script = write(self.folder / "nested.cmake", 'file(INSTALL libabsent.so DESTINATION lib)')
+        self.add_to_the_project(f'install(CODE [[execute_process(COMMAND "${{CMAKE_COMMAND}}" -P "{script}")]])')
+        self.assertIn("libabsent.so", self.mini.build(code=1).stderr)
+        self.assertFalse(self.mini.prefix.exists())
+
+    def test_the_linker_script_of_libcxx_is_installed_beside_a_run_path(self):
+        self.add_to_the_project("""
+            add_library(cxx_shared SHARED ${support})
+            set_target_properties(cxx_shared PROPERTIES OUTPUT_NAME c++ SOVERSION 1 INSTALL_RPATH $ORIGIN)
+            add_custom_command(TARGET cxx_shared POST_BUILD COMMAND rm libc++.so COMMAND echo "INPUT(libc++.so.1)" > libc++.so VERBATIM)
+            install(TARGETS cxx_shared)""")
+        self.mini.build()
+        self.assertEqual((self.mini.prefix / "lib/libc++.so").read_text(), "INPUT(libc++.so.1)\n")
+        self.assertIn("[$ORIGIN]", output_of("readelf", "-d", self.mini.prefix / "lib/libc++.so.1"))
+
     def test_other_peoples_files_are_refused_before_anything_is_built(self):
         mine = write(self.mini.prefix / "bin/mine", "keep")
         self.assertIn("did not put there", self.mini.build(code=3).stderr)
