@@ -38,16 +38,17 @@ static void read_table(const char *text, struct map *leaders)
     }
 }
 
-/* Most clashes outlive a release, so the nearest version's table is better than none. */
-static const char *shipped_table(int major)
+/* Most clashes outlive a release, and a table knows only the projects that were built for it. So
+ * each version's corrects those before it, and a version older than all takes the oldest. */
+static void read_shipped_tables(int major, struct map *leaders)
 {
-    for (int distance = 0; distance < major; distance++) {
-        const char *older = data_text(text_format("stages/batches/%d.txt", major - distance)),
-                   *newer = data_text(text_format("stages/batches/%d.txt", major + distance));
-        if (older || newer)
-            return older ? older : newer;
+    enum { NEWEST = 99 };
+    bool found = false;
+    for (int version = 1; version <= (found ? major : NEWEST); version++) {
+        const char *table = data_text(text_format("stages/batches/%d.txt", version));
+        read_table(table, leaders);
+        found = found || table;
     }
-    return NULL;
 }
 
 struct open_group {
@@ -59,7 +60,7 @@ struct groups groups_guess(const struct launcher_settings *settings, struct stri
 {
     struct map leaders = {0}, open = {0};
     if (settings->llvm)
-        read_table(shipped_table(version_major(settings->llvm)), &leaders);
+        read_shipped_tables(version_major(settings->llvm), &leaders);
     read_table(file_read(record_path(settings, members, false), NULL), &leaders);
     if (settings->spread)
         read_table(file_read(record_path(settings, members, true), NULL), &leaders);

@@ -1,6 +1,5 @@
-/* Which files of a batch compile together: what this work directory has learned, and the table
- * that llboot ships for the nearest version. Both are only a first guess, which a compile then
- * tests. */
+/* Which files of a batch compile together: what this work directory has learned, and the tables
+ * that llboot ships. Both are only a first guess, which a compile then tests. */
 #ifndef LLBOOT_COMPILE_GROUPS_H
 #define LLBOOT_COMPILE_GROUPS_H
 

@@ -88,6 +88,20 @@ static void the_nearest_versions_table_is_the_first_guess(void **state)
     }
 }
 
+static void a_newer_table_adds_to_the_older_one(void **state)
+{
+    (void)state;
+    /* The first is only in 19's table, and the second only in 21's. */
+    struct strings members =
+        STRINGS("/llvm/mlir/lib/Analysis/DataFlow/LivenessAnalysis.cpp",
+                "/llvm/llvm/utils/TableGen/OptionRSTEmitter.cpp", "/llvm/llvm/New.cpp");
+    struct launcher_settings settings = {
+        .budget.work = "/nowhere", .source = "/llvm", .llvm = "21.1.8"};
+    assert_int_equal(groups_guess(&settings, members).count, 3);
+    settings.llvm = "19.1.7";
+    assert_int_equal(groups_guess(&settings, members).count, 2);
+}
+
 static void the_sample_takes_from_every_library_first(void **state)
 {
     (void)state;
@@ -125,6 +139,7 @@ int test_compile(void)
         cmocka_unit_test(errors_are_traced_to_members),
         cmocka_unit_test(only_rejected_source_is_learned_from),
         cmocka_unit_test(the_nearest_versions_table_is_the_first_guess),
+        cmocka_unit_test(a_newer_table_adds_to_the_older_one),
         cmocka_unit_test(the_sample_takes_from_every_library_first),
         cmocka_unit_test(a_sample_of_batches_is_as_large_as_its_files_allow),
     };
