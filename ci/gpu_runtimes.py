@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from matrix import LLBOOT, Failure, Table, lend_tools, nested_configures, run, source_of
+from matrix import LLBOOT, Failure, Table, lend_tools, nested_configures, passes, run, source_of, sum_up
 
 # Copied, not linked: they look for headers and libraries beside their own file.
 TOOLS = "clang clang++ flang ld.lld clang-nvlink-wrapper llvm-ar llvm-ranlib llvm-nm llvm-link opt".split()
@@ -67,19 +67,10 @@ def main() -> int:
     words = [word for word in sys.argv[1:] if word != "--configure-only"]
     if not words:
         sys.exit(__doc__)
-    passed = failed = 0
     with tempfile.TemporaryDirectory(prefix="llboot-gpu-runtimes-") as scratch:
         stage = configure_last_stage(Path(words[0]).resolve(), words[1:] or "--cuda 8.0 --amdgpu gfx90a".split(), Path(scratch, "work"))
-        for triple in stage["cmake"].get("LLVM_RUNTIME_TARGETS", "default").split(";")[1:]:
-            try:
-                check_gpu(stage, triple, "--configure-only" not in sys.argv)
-                print(f"{triple}: ok", flush=True)
-                passed += 1
-            except Failure as failure:
-                print(f"{triple}: FAILED\n{failure}", flush=True)
-                failed += 1
-    print(f"{passed} passed, {failed} failed")
-    return int(failed > 0 or passed == 0)
+        triples = stage["cmake"].get("LLVM_RUNTIME_TARGETS", "default").split(";")[1:]
+        return sum_up([passes(triple, check_gpu, stage, triple, "--configure-only" not in sys.argv) for triple in triples])
 
 
 if __name__ == "__main__":

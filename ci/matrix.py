@@ -18,7 +18,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import yaml
 
@@ -119,26 +119,35 @@ def check_case(case: Table, version: str, work: Path, seen: set[str]) -> None:
         check_folder(last / "runtimes/runtimes-bins", case["runtimes"])
 
 
+def passes(name: str, check: Callable[..., None], *arguments: object) -> bool:
+    try:
+        check(*arguments)
+    except Failure as failure:
+        print(f"{name}: FAILED\n{failure}", flush=True)
+        return False
+    print(f"{name}: ok", flush=True)
+    return True
+
+
+def sum_up(results: list[bool]) -> int:
+    """Prints the totals and returns the exit code. To have checked nothing is a failure."""
+    print(f"{results.count(True)} passed, {results.count(False)} failed")
+    return int(not results or not all(results))
+
+
 def main() -> int:
     cases = yaml.load((ROOT / "ci/matrix.yaml").read_text(), yaml.BaseLoader)
     names = [word for word in sys.argv[1:] if not word[0].isdigit()] or list(cases)
     versions = [word for word in sys.argv[1:] if word[0].isdigit()]
     seen: set[str] = set()
-    passed = failed = 0
+    results: list[bool] = []
     for name in names:
         for version in cases[name]["versions"].split():
             if versions and version not in versions:
                 continue
             with tempfile.TemporaryDirectory(prefix="llboot-matrix-") as scratch:
-                try:
-                    check_case(cases[name], version, Path(scratch, "work"), seen)
-                    print(f"{name} {version}: ok", flush=True)
-                    passed += 1
-                except Failure as failure:
-                    print(f"{name} {version}: FAILED\n{failure}", flush=True)
-                    failed += 1
-    print(f"{passed} passed, {failed} failed")
-    return int(failed > 0 or passed == 0)
+                results.append(passes(f"{name} {version}", check_case, cases[name], version, Path(scratch, "work"), seen))
+    return sum_up(results)
 
 
 if __name__ == "__main__":
