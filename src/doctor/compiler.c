@@ -178,12 +178,31 @@ static void examine_with(const struct bench *bench)
     examine_cpu(bench);
 }
 
+/* Where only one of the two compilers is named, the other is looked for beside it. */
+static const char *compiler_remedy(const struct config *config, enum option_id own,
+                                   enum option_id partner)
+{
+    if (recipe_text(config->recipe, own))
+        return how_to_correct(config, own);
+    if (recipe_text(config->recipe, partner))
+        return text_format("it should lie beside %s (%s): install it, or name it with %s",
+                           recipe_text(config->recipe, partner),
+                           recipe_place(config->recipe, partner),
+                           own == OPT_HOST_CC ? "--host-cc" : "--host-cxx");
+    return config->monorepo ? NULL
+                            : text_format("install clang-%d, or name it with --host-cc",
+                                          version_major(config->llvm));
+}
+
 void examine_compiler(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
     const char *kind = config->host->is_clang ? "clang" : "gcc";
-    bool present = examine_program(doctor, "C compiler", kind, &config->host->cc);
-    if (!examine_program(doctor, "C++ compiler", kind, &config->host->cxx) || !present)
+    bool present = examine_program(doctor, "C compiler", kind, &config->host->cc,
+                                   compiler_remedy(config, OPT_HOST_CC, OPT_HOST_CXX));
+    if (!examine_program(doctor, "C++ compiler", kind, &config->host->cxx,
+                         compiler_remedy(config, OPT_HOST_CXX, OPT_HOST_CC)) ||
+        !present)
         return;
     if (recipe_text(config->recipe, OPT_SYSROOT) && !path_exists(config->loader)) {
         doctor_problem(doctor, SEVERITY_ERROR, "sysroot",

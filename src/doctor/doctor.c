@@ -32,6 +32,14 @@ const char *how_to_install(const struct node *required)
         names.items[0], names.items[1], names.items[2]);
 }
 
+const char *how_to_correct(const struct config *config, enum option_id key)
+{
+    const char *named = recipe_text(config->recipe, key);
+    return named ? text_format("%s asks for %s: install it, load its module, or name another",
+                               recipe_place(config->recipe, key), named)
+                 : NULL;
+}
+
 json_object *doctor_examine(const struct config *config, json_object *plan, struct diag *diag)
 {
     json_object *result = checks_new("doctor");

@@ -28,9 +28,13 @@ void doctor_problem(struct doctor *doctor, enum severity severity, const char *n
 /* An entry of stages/requirements.yaml, and the commands that install it. */
 const struct node *requirement(const char *kind, const char *name);
 const char *how_to_install(const struct node *required);
-/* `kind` names it in stages/requirements.yaml. False if it is missing or too old. */
+/* `kind` names it in stages/requirements.yaml. False if it is missing or too old; with no
+ * `remedy`, its packages are named. */
 bool examine_program(struct doctor *doctor, const char *name, const char *kind,
-                     const struct tool *tool);
+                     const struct tool *tool, const char *remedy);
+/* For a program that the recipe's key names: installing the usual package would not help.
+ * NULL if the key is not set. */
+const char *how_to_correct(const struct config *config, enum option_id key);
 
 void examine_compiler(struct doctor *doctor);
 void examine_software(struct doctor *doctor);

@@ -6,7 +6,7 @@
 #include "results/known.h"
 
 bool examine_program(struct doctor *doctor, const char *name, const char *kind,
-                     const struct tool *tool)
+                     const struct tool *tool, const char *remedy)
 {
     const struct node *required = requirement("programs", kind);
     const char *least = node_text(required, "least");
@@ -18,7 +18,8 @@ bool examine_program(struct doctor *doctor, const char *name, const char *kind,
                              ? text_format("%s is version %s, and LLVM needs %s or newer",
                                            tool->path, tool->version, least)
                              : text_format("%s is missing, or does not start", tool->path);
-    doctor_problem(doctor, SEVERITY_ERROR, name, detail, how_to_install(required));
+    doctor_problem(doctor, SEVERITY_ERROR, name, detail,
+                   remedy ? remedy : how_to_install(required));
     return false;
 }
 
@@ -52,7 +53,7 @@ static void examine_installed_llvm(struct doctor *doctor)
 static void examine_by_name(struct doctor *doctor, const char *name)
 {
     struct tool tool = host_find_tool(name, text_equal(name, "swig") ? "-version" : "--version");
-    examine_program(doctor, name, name, &tool);
+    examine_program(doctor, name, name, &tool, NULL);
 }
 
 static void examine_ccache(struct doctor *doctor)
@@ -113,11 +114,12 @@ void examine_software(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
     const struct host *host = config->host;
-    examine_program(doctor, "CMake", "cmake", &host->cmake);
-    examine_program(doctor, "Ninja", "ninja", &host->ninja);
+    examine_program(doctor, "CMake", "cmake", &host->cmake, NULL);
+    examine_program(doctor, "Ninja", "ninja", &host->ninja, NULL);
     bool needs_psutil = config->tests.count && recipe_number(config->recipe, OPT_TEST_TIMEOUT);
-    if (examine_program(doctor, "Python", "python", &host->python) && needs_psutil &&
-        !host->has_psutil)
+    if (examine_program(doctor, "Python", "python", &host->python,
+                        how_to_correct(config, OPT_PYTHON)) &&
+        needs_psutil && !host->has_psutil)
         doctor_problem(doctor, SEVERITY_ERROR, "psutil",
                        text_format("%s lacks psutil, which lit needs to stop a test that hangs",
                                    host->python.path),

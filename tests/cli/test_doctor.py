@@ -38,6 +38,21 @@ class Doctor(TestCase):
         self.assertIn("is version 3.16.3, and LLVM needs 3.20", errors)
         self.assertIn("is version 4.8.5, and LLVM needs 7.4", errors)
 
+    def test_a_missing_program_that_was_named_is_not_met_with_the_usual_package(self):
+        errors = self.doctor("--host-cc", "clang-99", "--python", self.folder / "python")
+        self.assertIn("fix: --host-cc asks for clang-99", errors)
+        self.assertRegex(errors, r"clang\+\+-99 is missing.*\n.*beside clang-99.*--host-cxx")
+        self.assertIn(f"fix: --python asks for {self.folder}/python", errors)
+        self.assertNotIn("apt-get", errors)
+
+    def test_the_remedy_for_no_compiler_at_all_follows_the_preset(self):
+        (self.folder / "empty").mkdir()
+        nothing = {"PATH": str(self.folder / "empty")}
+        self.assertIn("apt-get install g++", self.doctor(env=nothing))
+        errors = llboot("doctor", "--preset", "runtimes", *NO_GPUS, code=3, env=nothing).stderr
+        self.assertIn("install clang-19", errors)
+        self.assertNotIn("apt-get install g++", errors)
+
     def test_the_python_of_lit_is_asked_for_psutil(self):
         python = script(self.folder / "python", f'exec {python_with_psutil()} -S "$@"')
         self.assertIn("lacks psutil", self.doctor("--python", python))
