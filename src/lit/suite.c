@@ -8,7 +8,7 @@
 
 #include <sys/param.h>
 
-enum { RERUN_TESTS = 100 };
+enum { RERUN_TESTS = 100, MOST_REPEATED_FAILURES = 200 };
 
 static bool out_of_time(const struct lit *lit)
 {
@@ -50,8 +50,9 @@ bool suite_run(struct lit *lit, const char *filter, struct results *results, str
     return results->gaps.count || tree_remove(slices.folder, diag);
 }
 
-static void rerun(struct lit *lit, struct test **failures, size_t count,
-                  enum lit_code code_if_passed)
+/* Returns how many did not pass. */
+static size_t rerun(struct lit *lit, struct test **failures, size_t count,
+                    enum lit_code code_if_passed)
 {
     struct strings filters = {0};
     for (size_t i = 0; i < count; i++)
@@ -64,6 +65,7 @@ static void rerun(struct lit *lit, struct test **failures, size_t count,
         map_put(&by_name, test->name, test);
 
     /* Only a pass clears a failure: not a test that is missing, or now unsupported. */
+    size_t passed = 0;
     for (size_t i = 0; i < count; i++) {
         const struct test *second = map_get(by_name, failures[i]->name);
         if (second && lit_failed(second->code)) {
@@ -71,8 +73,10 @@ static void rerun(struct lit *lit, struct test **failures, size_t count,
             failures[i]->output = second->output;
         } else if (second && lit_ran(second->code)) {
             failures[i]->code = code_if_passed;
+            passed++;
         }
     }
+    return count - passed;
 }
 
 void suite_rerun_failures(struct lit *lit, struct results *results, enum lit_code code_if_passed)
@@ -90,7 +94,17 @@ void suite_rerun_failures(struct lit *lit, struct results *results, enum lit_cod
                          plural(failures.count), json_text(lit->run, "component")));
     lit->done = 0;
     lit->total = failures.count;
+    size_t repeated = 0;
     for (size_t i = 0; i < failures.count && !out_of_time(lit) && !supervise_stop_signal();
-         i += RERUN_TESTS)
-        rerun(lit, failures.items + i, MIN(RERUN_TESTS, failures.count - i), code_if_passed);
+         i += RERUN_TESTS) {
+        /* A broken toolchain fails thousands, which would take hours on one core. */
+        if (code_if_passed == LIT_FLAKYPASS && repeated >= MOST_REPEATED_FAILURES) {
+            lit->say(text_format("%zu failed twice, so the other %zu count as they are; "
+                                 "`llboot test --rerun-failed` runs them all",
+                                 repeated, failures.count - i));
+            return;
+        }
+        repeated +=
+            rerun(lit, failures.items + i, MIN(RERUN_TESTS, failures.count - i), code_if_passed);
+    }
 }

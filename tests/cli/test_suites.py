@@ -56,6 +56,13 @@ class Suites(TestCase):
         self.assertIn("Flaky: failed, then passed:\n  Clang :: flaky.test", self.mini.build("--max-failed", 0, "--no-install").stderr)
         self.assertIn("first try", llboot("judge", "--details", self.mini.work / "results.json").stdout)
 
+    def test_a_broken_suite_is_not_run_again_to_its_end_unless_that_is_asked_for(self):
+        self.mini.suite("clang", "Clang", {f"{i:03}.test": self.counted("false") for i in range(203)})
+        self.assertIn("200 failed twice, so the other 3 count", self.mini.build(code=3).stderr)
+        self.assertEqual(collections.Counter(self.runs().values()), {2: 200, 1: 3})
+        self.assertEqual(self.run_tests("--rerun-failed", code=3)["failed"], 203)
+        self.assertEqual(collections.Counter(self.runs().values()), {3: 200, 2: 3})
+
     def test_a_killed_run_keeps_its_slices(self):
         gate = self.folder / "gate"
         tests = {f"{i:02}.test": self.counted() for i in range(12)}
