@@ -25,7 +25,8 @@ int version_major(const char *version)
 
 bool facts_is_comparison(const char *term)
 {
-    return fnmatch("@(llvm|cores|ptxas)@(<|<=|=|==|>=|>)[0-9]*([0-9.])", term, FNM_EXTMATCH) == 0;
+    return fnmatch("@(llvm|cores|ptxas|hostname-length)@(<|<=|=|==|>=|>)[0-9]*([0-9.])", term,
+                   FNM_EXTMATCH) == 0;
 }
 
 static const char *quantity_in(const struct facts *facts, const char *term)

@@ -35,7 +35,8 @@ struct strings known_facts_here(void)
     struct utsname system;
     uname(&system);
     struct strings words =
-        STRINGS(text_copy(system.machine), text_format("cores=%ld", resources_probe("").cores));
+        STRINGS(text_copy(system.machine), text_format("cores=%ld", resources_probe("").cores),
+                text_format("hostname-length=%zu", strlen(system.nodename)));
     if (geteuid() == 0)
         strings_add(&words, "root");
     const char *scope = file_read("/proc/sys/kernel/yama/ptrace_scope", NULL);

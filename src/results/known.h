@@ -28,7 +28,7 @@ bool known_read_file(struct known_list *list, const char *path, struct diag *dia
 /* An entry for exactly this test, as a line. */
 char *known_line(const char *name, const char *reason);
 
-/* The words that hold on this machine: its architecture, cores, root, ptrace, ptxas and GPUs. */
+/* The words that hold on this machine: those that `when:` can ask for. */
 struct strings known_facts_here(void);
 
 #endif

@@ -267,6 +267,11 @@ Clang :: Driver/xpass0.test | when: llvm>=20  # later
             self.assertEqual(self.judge(f"* | when: {condition} # x", "--max-failed", 5, code=0)["known"], known, condition)
         self.assertEqual(self.judge("* | when: llvm=21 # x", "--llvm", "21.1.8", code=0)["known"], 5)
 
+    def test_a_condition_on_the_host_name(self):
+        length = len(os.uname().nodename)
+        for condition, known in (f"hostname-length = {length}", 5), (f"hostname-length<{length}", 0):
+            self.assertEqual(self.judge(f"* | when: {condition} # x", "--max-failed", 5, code=0)["known"], known, condition)
+
     def test_a_condition_on_ptxas(self):
         known = write(self.folder / "known.txt", "* | when: ptxas>=13 # x")
         run = LitRun({"A": tests_of(passing=1, fail=1)})
