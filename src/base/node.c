@@ -5,6 +5,8 @@
 
 enum { MAX_DEPTH = 16, MAX_NODES = 20000 };
 
+#define QUOTE_STAR "put text that starts with * in quotes"
+
 struct reader {
     yaml_parser_t parser;
     yaml_event_t event;
@@ -32,6 +34,8 @@ static bool syntax_error(struct reader *reader)
     }
     diag_error(reader->diag, place_at(reader, parser->problem_mark.line),
                "this is not valid YAML: %s", parser->problem);
+    if (text_equal(parser->context, "while scanning an alias"))
+        return diag_remedy(reader->diag, QUOTE_STAR);
     if (strstr(reader->bytes, "\u00a0"))
         return diag_remedy(reader->diag, "the file has a no-break space, as text from a web page "
                                          "does: type a plain space there");
@@ -67,7 +71,7 @@ static bool read_alias(struct reader *reader, struct node *node)
         }
     }
     diag_error(reader->diag, node->place, "'*%s' names no anchor", name);
-    return diag_remedy(reader->diag, "put a value that starts with * in quotes");
+    return diag_remedy(reader->diag, QUOTE_STAR);
 }
 
 static void read_scalar(const yaml_event_t *event, struct node *node)
