@@ -8,6 +8,7 @@
 #   missing:      where it cannot be built, and why
 #   check:        the Ninja target that runs its tests, in one lit run
 #   suites:       lit's names for suites that must report, or the run is incomplete
+#   suites_like:  where their names or number vary, a pattern to suggest for max_failed
 #   pinned:       the driver whose .cfg file its tests must be told of: see src/lit/site.c
 llvm:
   kind: core
@@ -27,6 +28,7 @@ clang-tools-extra:
   kind: project
   needs: clang
   check: check-clang-tools
+  suites_like: Clang Tools*
 flang:
   kind: project
   needs: clang mlir
@@ -67,22 +69,26 @@ compiler-rt:
   needs: clang
   in_full_llvm: true
   check: check-compiler-rt
+  suites_like: AddressSanitizer*
   pinned: clang
 libunwind:
   kind: runtime
   needs: clang
   in_full_llvm: true
   check: check-unwind
+  suites_like: llvm-libunwind-*
 libcxxabi:
   kind: runtime
   needs: libunwind libcxx
   in_full_llvm: true
   check: check-cxxabi
+  suites_like: llvm-libc++abi-*
 libcxx:
   kind: runtime
   needs: libcxxabi
   in_full_llvm: true
   check: check-cxx
+  suites_like: llvm-libc++-*
 flang-rt:
   kind: runtime
   needs: flang

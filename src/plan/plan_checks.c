@@ -70,6 +70,14 @@ static void check_limits(const struct config *config, json_object *limits, struc
                        "max_failed goes by lit's names for suites, and '%s' is not one", *name);
             diag_remedy(diag, "write %s", suites.items[0]);
         }
+        const char *pattern = node_text(component_named(*name), "suites_like");
+        if (pattern) {
+            diag_warning(diag, recipe_place(config->recipe, OPT_MAX_FAILED),
+                         "the limit for '%s' will match nothing: max_failed goes by lit's names "
+                         "for suites",
+                         *name);
+            diag_remedy(diag, "write a pattern, such as '%s'", pattern);
+        }
     }
 }
 

@@ -6,8 +6,8 @@
 #include "results/diff.h"
 #include "results/excuses.h"
 
+#include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
 
 /* A suite in which this many tests ran, and this share of them failed, is a broken set-up. */
 enum { BROKEN_MINIMUM = 20, BROKEN_PERCENT = 90 };
@@ -26,9 +26,9 @@ const char *verdict_word(enum outcome_word word)
 
 bool suite_matches(const char *suite, const char *name)
 {
-    size_t length = strlen(name);
-    return strncasecmp(suite, name, length) == 0 &&
-           (!suite[length] || text_starts(suite + length, " :: "));
+    const char *pattern = text_replace(name, "[", "[[]");
+    return fnmatch(pattern, suite, FNM_CASEFOLD | FNM_NOESCAPE) == 0 ||
+           fnmatch(text_format("%s :: *", pattern), suite, FNM_CASEFOLD | FNM_NOESCAPE) == 0;
 }
 
 /* Valid until the next call. */
@@ -82,13 +82,22 @@ static void count_unnamed(struct tally *tally, const struct results *results,
     }
 }
 
+/* More letters win, and "clang" wins over "clang*". */
+static size_t specificity(const char *name)
+{
+    size_t letters = 0;
+    for (const char *c = name; *c; c++)
+        letters += !strchr("*?", *c);
+    return 2 * letters + (letters == strlen(name));
+}
+
 /* The most specific limit that names the suite, or else the total, which is the first. */
 static struct limit *limit_of(struct verdict *verdict, const char *suite)
 {
     struct limit *best = verdict->limits.items;
     LIST_EACH (limit, verdict->limits)
         if (limit != verdict->limits.items && suite_matches(suite, limit->suite) &&
-            (best == verdict->limits.items || strlen(limit->suite) > strlen(best->suite)))
+            (best == verdict->limits.items || specificity(limit->suite) > specificity(best->suite)))
             best = limit;
     return best;
 }

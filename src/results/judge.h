@@ -69,7 +69,7 @@ struct verdict {
 struct verdict judge(const struct results *results, const struct policy *policy);
 
 const char *verdict_word(enum outcome_word word);
-/* Whether `suite` is `name`, in any letter case, whole or up to a " :: ". */
+/* Whether `suite` is `name`, in any letter case, whole or up to a " :: ". * and ? are wild. */
 bool suite_matches(const char *suite, const char *name);
 
 #endif

@@ -213,7 +213,7 @@ class NeverAFalsePass(TestCase):
         self.assert_incomplete(stdin=b"FAIL: Clang :: x.c (1 of 12)\n".join(clean().log.read_bytes().split(b"Testing: ", 2)[1:]))
 
     def test_a_suite_that_is_missing(self):
-        llboot("judge", "--expect", "clang", clean().json)
+        llboot("judge", "--expect", "clang,cl*", clean().json)
         self.assertEqual(self.assert_incomplete("--expect", "clang,Flang", clean().json), ["no test of the suite Flang ran"])
 
     def test_a_suite_that_fails_as_a_whole(self):
@@ -240,6 +240,14 @@ class Policy(TestCase):
             (["clang=3,total=2"], 0),
             (["clang=3"], 3),
             (["3", "libomp=2"], 3),
+            (["3", "libomp*=2"], 0),
+            (["3", "*x86_??-*=2"], 0),
+            (["3", "libomp[t]arget=2"], 3),
+            (["*=5"], 0),
+            (["*=4"], 3),
+            (["*=2", "c*=3"], 0),
+            (["2", "*clang*=100", "clang=2"], 3),
+            (["2", "clang=2", "*clang*=100"], 3),
         ]:
             llboot("judge", mixed().log, *[f"--max-failed={limit}" for limit in limits], code=code)
 

@@ -98,6 +98,10 @@ class Gpus(TestCase):
         self.assertIn("the cuda list (sm_80) is unused, because targets lacks NVPTX", result.stderr)
         self.assertIn('"LIBOMPTARGET_DEVICE_ARCHITECTURES": "gfx90a"', result.stdout)
 
+    def test_a_limit_for_a_component_of_many_suites_gets_a_warning(self):
+        self.assertIn("such as 'AddressSanitizer*'", llboot("plan", "--max-failed", "compiler-rt=3").stderr)
+        self.assertNotIn("max_failed", llboot("plan", "--max-failed", "AddressSanitizer*=3").stderr)
+
 
 class Refusals(TestCase):
     def test_flags(self):
@@ -155,6 +159,7 @@ class Refusals(TestCase):
         aliases = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(f"a{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 9)}]\n" for i in range(1, 12))
         for content, message in [
             ("cuda: [8.0\n", ":2: error: this is not valid YAML"),
+            ("max_failed: {*Sanitizer*: 1}\n", "starts with * in quotes"),
             ("projects:\n\t- clang\n", "spaces and not tabs"),
             (b"# a\nprefix: /caf\xe9\n", ":2: error: this is not Unicode text"),
             ("preset:core\n", "a space after the colon"),
