@@ -33,6 +33,17 @@ void family_adopt_orphans(void)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
+void family_reap_orphans(long child)
+{
+    for (;;) {
+        siginfo_t ended = {0};
+        waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
+        if (!ended.si_pid || ended.si_pid == child)
+            return;
+        waitpid(ended.si_pid, NULL, 0);
+    }
+}
+
 static void count_process(struct census *census, long pid)
 {
     enum { FIELD_PARENT = 4, FIELD_RESIDENT = 24 }; /* of /proc/PID/stat */

@@ -5,6 +5,9 @@
 /* Descendants whose parent dies stay in the family. */
 void family_adopt_orphans(void);
 
+/* Reaps those that have ended, but for this child. Until then each counts against `ulimit -u`. */
+void family_reap_orphans(long child);
+
 /* This child, with its own descendants, no longer counts. */
 void family_spare(long child);
 

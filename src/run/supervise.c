@@ -94,6 +94,7 @@ struct outcome supervise(struct command command, int log, const struct observer 
         struct pollfd output = {.fd = reader.pipe, .events = POLLIN};
         if (poll(&output, 1, ended ? 0 : POLL_MILLISECONDS) > 0 ? !read_some(&reader) : ended)
             break;
+        family_reap_orphans(child); /* the sanitizers' tests leave thousands of symbolizers */
         double now = clock_seconds();
         if (stop_signal && !asked_to_stop) {
             asked_to_stop = now;

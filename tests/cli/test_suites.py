@@ -63,6 +63,14 @@ class Suites(TestCase):
         self.assertEqual(self.run_tests("--rerun-failed", code=3)["failed"], 203)
         self.assertEqual(collections.Counter(self.runs().values()), {3: 200, 2: 3})
 
+    def test_what_a_test_orphans_does_not_stay_in_the_process_table(self):
+        orphan = write(self.folder / "orphan.sh", """pid=$(sleep 0.1 >/dev/null & echo $!)
+for _ in $(seq 100); do test -e /proc/$pid || exit 0; sleep 0.1; done
+exit 1
+""")
+        self.mini.suite("clang", "Clang", {"a.test": f"RUN: sh {orphan}\n"})
+        self.mini.build("--max-failed", 0, "--no-install")
+
     def test_a_killed_run_keeps_its_slices(self):
         gate = self.folder / "gate"
         tests = {f"{i:02}.test": self.counted() for i in range(12)}
