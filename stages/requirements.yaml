@@ -28,7 +28,8 @@ libraries:
   libedit: {switch: LLVM_ENABLE_LIBEDIT, pkg_config: libedit, header: histedit.h, link: -ledit, licence: BSD-3-Clause, packages: libedit-dev libedit-devel libedit}
   z3: {switch: LLVM_ENABLE_Z3_SOLVER, pkg_config: z3, header: z3.h, link: -lz3, licence: MIT, packages: libz3-dev z3-devel z3prover}
 
-# Estimates of the room that each part takes: in the work directory, and installed.
+# Estimates of the room that each part takes: in the work directory, installed, and, where that is
+# much, for the files that its tests leave.
 disk:
   source: 2G
   throwaway: 3G
@@ -45,6 +46,6 @@ disk:
   libc: 1G 16M
   libcxx: 1G 32M
   mlir: 6G 2G
-  compiler-rt: 1G 256M
+  compiler-rt: 1G 256M 8G
   openmp: 256M 16M
   offload: 1G 128M

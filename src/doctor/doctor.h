@@ -40,6 +40,7 @@ void examine_compiler(struct doctor *doctor);
 void examine_software(struct doctor *doctor);
 void examine_toolkits(struct doctor *doctor);
 void examine_room(struct doctor *doctor);
+void examine_limits(struct doctor *doctor);
 void examine_node(struct doctor *doctor);
 
 #endif

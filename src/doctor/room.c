@@ -12,7 +12,6 @@
 #include <linux/magic.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -42,9 +41,12 @@ static long long work_estimate(const struct config *config)
         bytes += path_exists(stage_folder(config, number)) ? 0 : estimate("throwaway", 0);
     if (config_makes_profile(config) && !path_exists(stage_plan_instrumented(config).folder))
         bytes += estimate("instrumented", 0);
-    if (!path_exists(stage_folder(config, config->stages)))
-        LIST_EACH (component, config->components)
-            bytes += estimate(*component, 0) * debug_factor(config);
+    if (path_exists(stage_folder(config, config->stages)))
+        return bytes;
+    LIST_EACH (component, config->components)
+        bytes += estimate(*component, 0) * debug_factor(config);
+    LIST_EACH (component, config->tests)
+        bytes += estimate(*component, 2);
     return bytes;
 }
 
@@ -143,39 +145,6 @@ static void examine_memory(struct doctor *doctor)
         doctor_ok(doctor, "memory",
                   text_format("%s for %ld job%s", size_text(config->memory), config->jobs,
                               plural((size_t)config->jobs)));
-}
-
-static void examine_limits(struct doctor *doctor)
-{
-    const struct config *config = doctor->config;
-    const struct {
-        int resource;
-        char flag;
-        const char *what;
-        long long needed, unit;
-    } limits[] = {
-        {RLIMIT_AS, 'v', "virtual memory (KiB)", 8 * GIB, 1024},
-        {RLIMIT_DATA, 'd', "data size (KiB)", 4 * GIB, 1024},
-        {RLIMIT_STACK, 's', "stack size (KiB)", 8 * MIB, 1024},
-        {RLIMIT_FSIZE, 'f', "file size (KiB)", GIB, 1024},
-        {RLIMIT_CPU, 't', "CPU seconds", 3600, 1},
-        {RLIMIT_NOFILE, 'n', "open files", 1024, 1},
-        {RLIMIT_NPROC, 'u', "processes", 256 + 16 * config->jobs, 1},
-    };
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        struct rlimit limit;
-        if (getrlimit(limits[i].resource, &limit) != 0 ||
-            limit.rlim_cur >= (rlim_t)limits[i].needed)
-            continue;
-        long long have = (long long)limit.rlim_cur / limits[i].unit,
-                  needed = limits[i].needed / limits[i].unit;
-        doctor_problem(doctor, have < needed / 4 ? SEVERITY_ERROR : SEVERITY_WARNING,
-                       "process limits",
-                       text_format("the limit on %s is %lld, and a build needs about %lld",
-                                   limits[i].what, have, needed),
-                       text_format("run `ulimit -%c %lld` first, or build on a compute node",
-                                   limits[i].flag, needed));
-    }
 }
 
 void examine_room(struct doctor *doctor)

@@ -93,6 +93,27 @@ class Doctor(TestCase):
         self.assertEqual(result.returncode, 3)
         self.assertIn("ulimit -n 1024", result.stderr)
 
+    def test_a_limit_that_leaves_the_sanitizers_no_address_space(self):
+        # In KiB. An llboot that is built with AddressSanitizer takes 20 TiB itself.
+        limit = 24 << 30 if "__asan_init" in output_of("nm", LLBOOT) else 64 << 20
+        for option in "-v", "-d":
+            for flags, code, what in [
+                (["--runtimes", "compiler-rt"], 3, ["compiler-rt's tests"]),
+                (["--runtimes", "compiler-rt", "--tests=-compiler-rt"], 0, ["`verify`"]),
+                (["--runtimes", "compiler-rt", "--tests", "none", "--no-install"], 0, []),
+                (["--runtimes", "openmp"], 0, []),
+            ]:
+                result = subprocess.run(["sh", "-c", f'ulimit {option} {limit}; exec "$0" doctor --preset core "$@"', LLBOOT, *NO_GPUS, *flags,
+                                         "--work", self.folder / "work", "--prefix", self.folder / "prefix"], capture_output=True, text=True)
+                self.assertEqual((result.returncode, re.findall("address space here, so (.*) would fail", result.stderr)), (code, what), result.stderr)
+        self.assertNotIn("address space", self.doctor("--runtimes", "compiler-rt", code=0))
+
+    def test_the_files_that_the_sanitizers_tests_leave_are_counted(self):
+        def needed(tests):
+            checks = llboot_json("doctor", "--preset", "core", *NO_GPUS, "--runtimes", "compiler-rt", "--tests", tests, "--work", self.folder / "work")["checks"]
+            return float(re.search(r"work directory needs about ([\d.]+) GiB", str(checks))[1])
+        self.assertGreater(needed("compiler-rt") - needed("none"), 7.4)
+
     def test_root_is_told_which_tests_fail(self):
         self.assertEqual("'Permission denied'" in self.doctor("--preset", "minimal", "--llvm", "14.0.6", code=0), os.geteuid() == 0)
         self.assertNotIn("'Permission denied'", self.doctor(code=0))
