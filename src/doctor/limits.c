@@ -11,6 +11,8 @@
 static void examine_ulimits(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
+    /* Threads count as processes, and several of the sanitizers' tests start a thousand each. */
+    long long test_threads = strings_have(config->tests, "compiler-rt") ? 2048 : 0;
     const struct {
         int resource;
         char flag;
@@ -23,7 +25,7 @@ static void examine_ulimits(struct doctor *doctor)
         {RLIMIT_FSIZE, 'f', "file size (KiB)", GIB, 1024},
         {RLIMIT_CPU, 't', "CPU seconds", 3600, 1},
         {RLIMIT_NOFILE, 'n', "open files", 1024, 1},
-        {RLIMIT_NPROC, 'u', "processes", 256 + 16 * config->jobs, 1},
+        {RLIMIT_NPROC, 'u', "processes and threads", 256 + 16 * config->jobs + test_threads, 1},
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         struct rlimit limit;

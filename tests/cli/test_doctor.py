@@ -93,6 +93,12 @@ class Doctor(TestCase):
         self.assertEqual(result.returncode, 3)
         self.assertIn("ulimit -n 1024", result.stderr)
 
+    def test_the_sanitizers_tests_need_a_thousand_threads(self):
+        for tests, warned in ("compiler-rt", True), ("none", False):
+            result = subprocess.run(["prlimit", "--nproc=1024", LLBOOT, "doctor", "--preset", "core", *NO_GPUS, "--runtimes", "compiler-rt", "--tests", tests,
+                                     "--jobs", "2", "--work", self.folder / "work", "--prefix", self.folder / "prefix"], capture_output=True, text=True)
+            self.assertEqual((result.returncode, "ulimit -u 2336" in result.stderr), (0, warned), result.stderr)
+
     def test_a_limit_that_leaves_the_sanitizers_no_address_space(self):
         # In KiB. An llboot that is built with AddressSanitizer takes 20 TiB itself.
         limit = 24 << 30 if "__asan_init" in output_of("nm", LLBOOT) else 64 << 20
