@@ -16,7 +16,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+/* Linux's default, which LLVM's tests assume. Clusters often lift the limit, and then
+   DataFlowSanitizer cannot start, and a test that overflows the stack runs out of memory. */
+static const long long STACK_SIZE = 8 * MIB;
 
 struct lit lit_for(json_object *plan, json_object *run)
 {
@@ -37,6 +42,7 @@ static struct outcome start(struct lit *lit, const char *log_path, struct string
             lit->plan,
             plan_step(lit->plan, text_format("test.%s", json_text(lit->run, "component")))),
         .clean_environment = true,
+        .stack_size = STACK_SIZE,
     };
     if (lit->command.argv.count) {
         command.argv = lit->command.argv;
@@ -185,8 +191,13 @@ const char *lit_filter_for(const char *test)
 
 const char *lit_repeat_command(const struct lit *lit, const char *test)
 {
-    return text_format(
+    const char *command = text_format(
         "LIT_FILTER=%s %s", shell_word(lit_filter_for(test)),
         shell_command(STRINGS(json_text(lit->run, "ninja"), "-C", json_text(lit->run, "folder"),
                               json_text(lit->run, "target"))));
+    struct rlimit stack;
+    getrlimit(RLIMIT_STACK, &stack);
+    return stack.rlim_cur == (rlim_t)STACK_SIZE
+               ? command
+               : text_format("(ulimit -S -s %lld; %s)", STACK_SIZE / 1024, command);
 }

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -38,6 +39,14 @@ pid_t process_fork(void)
     return child;
 }
 
+static void limit_stack(rlim_t size)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    limit.rlim_cur = MIN(size, limit.rlim_max);
+    setrlimit(RLIMIT_STACK, &limit);
+}
+
 static _Noreturn void become(const struct command *command, int output, int errors, pid_t parent)
 {
     static const int handled[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD};
@@ -58,6 +67,8 @@ static _Noreturn void become(const struct command *command, int output, int erro
         clearenv();
     LIST_EACH (variable, command->environment)
         putenv((char *)*variable);
+    if (command->stack_size)
+        limit_stack((rlim_t)command->stack_size);
     alarm(command->time_limit);
     const char *program = command->program ? command->program : command->argv.items[0];
     if (!command->folder || chdir(command->folder) == 0)

@@ -14,6 +14,7 @@ struct command {
     bool clean_environment;     /* inherit none */
     bool own_group;             /* lead a process group, so that a signal reaches all of it */
     unsigned time_limit;        /* seconds until SIGALRM ends it; 0: none */
+    long long stack_size;       /* its soft limit, as far as the hard one allows; 0: inherited */
 };
 
 struct outcome {

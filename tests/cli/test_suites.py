@@ -3,7 +3,7 @@ import collections
 import json
 import subprocess
 
-from support import MINI_ANSWER, BODIES, Mini, TestCase, edit, llboot, llboot_json, tests_of, wait_for, write
+from support import LLBOOT, MINI_ANSWER, BODIES, Mini, TestCase, edit, llboot, llboot_json, output_of, tests_of, wait_for, write
 
 
 class Suites(TestCase):
@@ -49,6 +49,20 @@ class Suites(TestCase):
         repeated = subprocess.run(["sh", "-c", failure["repeat"]], capture_output=True, text=True).stdout
         self.assertIn("1 of 3 tests", repeated)
         self.assertIn("FAIL: Clang :: a+(b).test", repeated)
+
+    def test_tests_get_the_default_stack_and_may_still_raise_it(self):
+        limits = write(self.folder / "limits.sh", 'echo "stack: $(ulimit -Ss) $(ulimit -Hs)"; false\n')
+        self.mini.suite("clang", "Clang", {"a.test": f"RUN: sh {limits}\n", **tests_of(passing=1)})
+        self.mini.build("--no-install")
+        hard = output_of("sh", "-c", "ulimit -Hs").strip()
+        for soft in hard, "4096":
+            def run(command, *arguments):
+                return subprocess.run(["sh", "-c", f"ulimit -Ss {soft}; {command}", *arguments], capture_output=True, text=True).stdout
+            run('exec "$0" test --rerun-failed --work "$1"', LLBOOT, self.mini.work)
+            results = self.mini.work / "tests/clang.json"
+            self.assertIn(f"stack: 8192 {hard}", llboot("judge", "--details", results, code=3).stdout)
+            (failure,) = llboot_json("judge", results, code=3)["failures"]
+            self.assertIn(f"stack: 8192 {hard}", run(failure["repeat"]))
 
     def test_a_test_that_passes_alone_is_flaky_and_not_lost(self):
         flaky = f"RUN: test -e {self.folder}/seen || (touch {self.folder}/seen; echo first try; false)\n"
