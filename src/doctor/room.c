@@ -20,6 +20,9 @@
 
 #define BOLT_MEMORY (13 * GIB) /* while it instruments a clang with one back end */
 
+/* The columns of `disk` in stages/requirements.yaml. */
+enum { TO_BUILD, TO_INSTALL, TO_TEST };
+
 static long long estimate(const char *part, size_t column)
 {
     struct strings sizes = node_words(requirement("disk", NULL), part);
@@ -36,17 +39,17 @@ static int debug_factor(const struct config *config)
 /* A part that is already begun is not counted, so that a resumed build is not refused. */
 static long long work_estimate(const struct config *config)
 {
-    long long bytes = path_exists(config->tree) ? 0 : estimate("source", 0);
+    long long bytes = path_exists(config->tree) ? 0 : estimate("source", TO_BUILD);
     for (int number = 1; number < config->stages; number++)
-        bytes += path_exists(stage_folder(config, number)) ? 0 : estimate("throwaway", 0);
+        bytes += path_exists(stage_folder(config, number)) ? 0 : estimate("throwaway", TO_BUILD);
     if (config_makes_profile(config) && !path_exists(stage_plan_instrumented(config).folder))
-        bytes += estimate("instrumented", 0);
+        bytes += estimate("instrumented", TO_BUILD);
     if (path_exists(stage_folder(config, config->stages)))
         return bytes;
     LIST_EACH (component, config->components)
-        bytes += estimate(*component, 0) * debug_factor(config);
+        bytes += estimate(*component, TO_BUILD) * debug_factor(config);
     LIST_EACH (component, config->tests)
-        bytes += estimate(*component, 2);
+        bytes += estimate(*component, TO_TEST);
     return bytes;
 }
 
@@ -102,7 +105,7 @@ static void examine_prefix(struct doctor *doctor)
     }
     long long needed = 0;
     LIST_EACH (component, config->components)
-        needed += estimate(*component, 1) * debug_factor(config);
+        needed += estimate(*component, TO_INSTALL) * debug_factor(config);
     /* The new toolchain is made beside the prefix, and then renamed to it. */
     const char *real = path_exists(config->prefix) ? path_real(config->prefix) : config->prefix;
     struct stat prefix, parent;

@@ -12,9 +12,15 @@ GIB = 1 << 30
 
 
 class Doctor(TestCase):
+    def arguments(self, *flags):
+        return ["doctor", "--preset", "core", *NO_GPUS, "--work", self.folder / "work", "--prefix", self.folder / "prefix", *flags]
+
     def doctor(self, *flags, code=3, env=None):
-        folders = ["--work", self.folder / "work", "--prefix", self.folder / "prefix"]
-        return llboot("doctor", "--preset", "core", *NO_GPUS, *folders, *flags, code=code, env=env).stderr
+        return llboot(*self.arguments(*flags), code=code, env=env).stderr
+
+    def doctor_under(self, limit, *flags):
+        """The limit is an option of prlimit."""
+        return subprocess.run(["prlimit", limit, LLBOOT, *self.arguments(*flags)], capture_output=True, text=True)
 
     def gcc_that(self, text):
         for name in "gcc", "g++":
@@ -95,28 +101,26 @@ class Doctor(TestCase):
 
     def test_the_sanitizers_tests_need_a_thousand_threads(self):
         for tests, warned in ("compiler-rt", True), ("none", False):
-            result = subprocess.run(["prlimit", "--nproc=1024", LLBOOT, "doctor", "--preset", "core", *NO_GPUS, "--runtimes", "compiler-rt", "--tests", tests,
-                                     "--jobs", "2", "--work", self.folder / "work", "--prefix", self.folder / "prefix"], capture_output=True, text=True)
+            result = self.doctor_under("--nproc=1024", "--runtimes", "compiler-rt", "--tests", tests, "--jobs", "2")
             self.assertEqual((result.returncode, "ulimit -u 2336" in result.stderr), (0, warned), result.stderr)
 
     def test_a_limit_that_leaves_the_sanitizers_no_address_space(self):
-        # In KiB. An llboot that is built with AddressSanitizer takes 20 TiB itself.
-        limit = 24 << 30 if "__asan_init" in output_of("nm", LLBOOT) else 64 << 20
-        for option in "-v", "-d":
+        # An llboot that is built with AddressSanitizer takes 20 TiB itself.
+        limit = 24 * 1024 * GIB if "__asan_init" in output_of("nm", LLBOOT) else 64 * GIB
+        for option in "--as", "--data":
             for flags, code, what in [
                 (["--runtimes", "compiler-rt"], 3, ["compiler-rt's tests"]),
                 (["--runtimes", "compiler-rt", "--tests=-compiler-rt"], 0, ["`verify`"]),
                 (["--runtimes", "compiler-rt", "--tests", "none", "--no-install"], 0, []),
                 (["--runtimes", "openmp"], 0, []),
             ]:
-                result = subprocess.run(["sh", "-c", f'ulimit {option} {limit}; exec "$0" doctor --preset core "$@"', LLBOOT, *NO_GPUS, *flags,
-                                         "--work", self.folder / "work", "--prefix", self.folder / "prefix"], capture_output=True, text=True)
+                result = self.doctor_under(f"{option}={limit}", *flags)
                 self.assertEqual((result.returncode, re.findall("address space here, so (.*) would fail", result.stderr)), (code, what), result.stderr)
         self.assertNotIn("address space", self.doctor("--runtimes", "compiler-rt", code=0))
 
     def test_the_files_that_the_sanitizers_tests_leave_are_counted(self):
         def needed(tests):
-            checks = llboot_json("doctor", "--preset", "core", *NO_GPUS, "--runtimes", "compiler-rt", "--tests", tests, "--work", self.folder / "work")["checks"]
+            checks = llboot_json(*self.arguments("--runtimes", "compiler-rt", "--tests", tests))["checks"]
             return float(re.search(r"work directory needs about ([\d.]+) GiB", str(checks))[1])
         self.assertGreater(needed("compiler-rt") - needed("none"), 7.4)
 
