@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Each block is its own malloc, so that sanitizers see its bounds. */
 struct block {
@@ -12,12 +13,16 @@ _Static_assert(sizeof(struct block) == 2 * sizeof(void *), "keeps malloc's align
 
 static struct block arena = {&arena, &arena};
 
+static _Noreturn void run_out(void)
+{
+    fputs("llboot: error: out of memory\n", stderr);
+    exit(1);
+}
+
 static void *link_block(struct block *block)
 {
-    if (!block) {
-        fputs("llboot: error: out of memory\n", stderr);
-        exit(1);
-    }
+    if (!block)
+        run_out();
     *block = (struct block){&arena, arena.next};
     arena.next->previous = block;
     arena.next = block;
@@ -47,6 +52,14 @@ void *mem_resize(void *block, size_t size)
 void mem_free(void *block)
 {
     free(unlink_block(block));
+}
+
+void *mem_shared(size_t size)
+{
+    void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        run_out();
+    return block;
 }
 
 void *mem_adopt(void *object)

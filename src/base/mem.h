@@ -13,6 +13,9 @@ void *mem_alloc(size_t size) __attribute__((returns_nonnull));
 void *mem_resize(void *block, size_t size) __attribute__((returns_nonnull));
 void mem_free(void *block);
 
+/* Zeroed, and the same memory in every process that is forked later. It cannot be freed. */
+void *mem_shared(size_t size) __attribute__((returns_nonnull));
+
 /* Hands an object that a library allocated over to the arena, and returns it. */
 void *mem_adopt(void *object);
 

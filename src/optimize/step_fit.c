@@ -9,9 +9,11 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "run/explain.h"
+#include "run/fan_out.h"
 #include "run/progress.h"
 
 #include <fnmatch.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,7 +22,13 @@
 enum { LEAST_PERCENT_COUNTED = 10, MOST_PERCENT_CHANGED = 3 };
 
 struct fit {
-    size_t functions, counted, changed;
+    atomic_size_t functions, counted, changed;
+};
+
+struct trial {
+    struct replay replay;
+    struct strings objects;
+    struct fit *fit; /* shared by the workers */
 };
 
 static struct strings sampled_objects(const char *ninja)
@@ -35,20 +43,23 @@ static struct strings sampled_objects(const char *ninja)
     return objects_sample(busy, strtoul(node_text(table, "files"), NULL, 10));
 }
 
-static bool add_object(struct fit *fit, const struct replay *replay, const char *object,
-                       struct diag *diag)
+static bool add_object(const void *context, size_t index, struct diag *diag)
 {
-    json_object *record = object_record(object, diag);
+    const struct trial *trial = context;
+    const struct replay *replay = &trial->replay;
+    struct fit *fit = trial->fit;
+    json_object *record = object_record(trial->objects.items[index], diag);
     if (!record)
         return false;
     struct job job = replay_job(replay, record, replay->previous);
     LIST_EACH (flag, job.invocation.flags)
         if (text_equal(*flag, "-w")) /* no later flag brings the warnings back */
             *flag = "-Wno-everything";
-    const char *source = json_text(json_at(json_get(record, "parts"), 0), "source");
-    struct outcome outcome = job_run(
-        &job, invocation_command(&job.invocation, source, replay->scratch, NULL), job.peak_before);
-    char *cursor = outcome.status ? NULL : file_read(replay->scratch, NULL);
+    const char *source = json_text(json_at(json_get(record, "parts"), 0), "source"),
+               *output = text_format("%s/%zu.ll", replay->scratch, index);
+    struct outcome outcome =
+        job_run(&job, invocation_command(&job.invocation, source, output, NULL), job.peak_before);
+    char *cursor = outcome.status ? NULL : file_read(output, NULL);
     if (!cursor)
         return diag_error(diag, NULL, "%s does not compile with the profile:\n%s", source,
                           explain_excerpt(outcome.output));
@@ -58,16 +69,16 @@ static bool add_object(struct fit *fit, const struct replay *replay, const char 
     }
     for (const char *line; (line = text_next_line(&outcome.output));)
         fit->changed += strstr(line, "(hash mismatch)") != NULL;
-    return tree_remove(replay->scratch, diag);
+    return tree_remove(output, diag);
 }
 
-static enum exit_code conclude(struct fit fit, const char *users_file, struct diag *diag)
+static enum exit_code conclude(const struct fit *fit, const char *users_file, struct diag *diag)
 {
     const char *figures =
         text_format("of %zu functions that were tried, %zu are in it, and %zu have changed since",
-                    fit.functions, fit.counted, fit.changed);
-    if (fit.counted && fit.counted * 100 >= fit.functions * LEAST_PERCENT_COUNTED &&
-        fit.changed * 100 <= (fit.counted + fit.changed) * MOST_PERCENT_CHANGED) {
+                    fit->functions, fit->counted, fit->changed);
+    if (fit->counted && fit->counted * 100 >= fit->functions * LEAST_PERCENT_COUNTED &&
+        fit->changed * 100 <= (fit->counted + fit->changed) * MOST_PERCENT_CHANGED) {
         progress_show(text_format("the profile fits: %s", figures));
         return EXIT_OK;
     }
@@ -84,7 +95,7 @@ enum exit_code step_fit(json_object *plan, json_object *with, struct diag *diag)
     struct replay replay = {
         .settings = launcher_settings_read(json_text(plan, "work")),
         .previous = json_text(with, "previous"),
-        .scratch = path_join(stage, "llboot-fit.ll"),
+        .scratch = path_join(stage, "llboot-fit"),
         .equalisers = STRINGS("-S", "-emit-llvm", "-fno-lto", "-Wbackend-plugin", "-Wno-error"),
     };
     if (chdir(stage) != 0) {
@@ -95,9 +106,9 @@ enum exit_code step_fit(json_object *plan, json_object *with, struct diag *diag)
     struct strings objects = sampled_objects(ninja), build = STRINGS(ninja);
     strings_add_all(&build, objects);
     strings_add(&build, text_format("-j%lld", json_int(plan, "jobs")));
-    bool ok = !objects.count || training_tool(build, diag);
-    struct fit fit = {0};
-    LIST_EACH (object, objects)
-        ok = ok && add_object(&fit, &replay, *object, diag);
-    return ok ? conclude(fit, json_text(with, "file"), diag) : EXIT_JOB_FAILED;
+    struct trial trial = {replay, objects, mem_shared(sizeof(struct fit))};
+    bool ok = (!objects.count || training_tool(build, diag)) && folder_make(replay.scratch, diag) &&
+              fan_out(objects.count, replay.settings.budget.jobs, add_object, &trial) &&
+              tree_remove(replay.scratch, diag);
+    return ok ? conclude(trial.fit, json_text(with, "file"), diag) : EXIT_JOB_FAILED;
 }

@@ -3,18 +3,24 @@
 #include "os/process.h"
 #include "run/progress.h"
 
+#include <stdatomic.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-static _Noreturn void work_through(size_t first, size_t stride, size_t count, piece_of_work *work,
+/* Pieces differ in length, so each worker takes the next one when it is free. */
+struct queue {
+    atomic_size_t taken, done;
+};
+
+static _Noreturn void work_through(struct queue *queue, size_t count, piece_of_work *work,
                                    const void *context)
 {
     struct diag diag = {0};
     bool ok = true;
-    for (size_t i = first; ok && i < count; i += stride) {
+    for (size_t i; ok && (i = queue->taken++) < count;) {
         ok = work(context, i, &diag);
-        if (ok && first == 0)
-            progress_count(i + 1, count);
+        if (ok)
+            progress_count(++queue->done, count);
     }
     progress_show_messages(&diag);
     fflush(stdout);
@@ -24,11 +30,12 @@ static _Noreturn void work_through(size_t first, size_t stride, size_t count, pi
 bool fan_out(size_t count, long jobs, piece_of_work *work, const void *context)
 {
     size_t workers = MIN((size_t)MAX(1, jobs), count);
+    struct queue *queue = mem_shared(sizeof *queue);
     LIST_OF(pid_t) children = {0};
     for (size_t i = 0; i < workers; i++) {
         pid_t child = process_fork();
         if (child == 0)
-            work_through(i, workers, count, work, context);
+            work_through(queue, count, work, context);
         *LIST_ADD(children) = child;
     }
     bool ok = true;

@@ -6,8 +6,8 @@
 
 typedef bool piece_of_work(const void *context, size_t index, struct diag *diag);
 
-/* Calls `work` for each index below `count`, in a child process: only files carry results back.
- * Shows progress and the children's messages. False if a piece failed. */
+/* Calls `work` for each index below `count`, in a child process: only files and mem_shared() carry
+ * results back. Shows progress and the children's messages. False if a piece failed. */
 bool fan_out(size_t count, long jobs, piece_of_work *work, const void *context);
 
 #endif

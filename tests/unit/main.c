@@ -23,7 +23,8 @@ int main(void)
     root = folder_make_temporary(path_temporary_folder(), "llboot-unit-", &diag);
     if (!root)
         return 1;
-    int failures = test_admit() + test_compile() + test_drivers() + test_explain() + test_gpus() +
-                   test_journal() + test_machine() + test_pch() + test_progress() + test_site();
+    int failures = test_admit() + test_compile() + test_drivers() + test_explain() +
+                   test_fan_out() + test_gpus() + test_journal() + test_machine() + test_pch() +
+                   test_progress() + test_site();
     return tree_remove(root, &diag) && failures == 0 ? 0 : 1;
 }

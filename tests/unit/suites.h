@@ -14,6 +14,7 @@ int test_admit(void);
 int test_compile(void);
 int test_drivers(void);
 int test_explain(void);
+int test_fan_out(void);
 int test_gpus(void);
 int test_journal(void);
 int test_machine(void);
