@@ -1,7 +1,8 @@
 # How `optimize` and `boost` learn what clang spends its time on.
 
 # The training compiles this many of clang's own files, each from another library, and links them.
-files: 48
+# BOLT's instrumented clang is far slower, and a layout needs fewer counts: boost gains from one file.
+files: {pgo: 48, bolt: 12}
 # One after another, these are added to the files' own flags: people compile in all these ways.
 variants: ["", "", -g, -O0 -g]
 

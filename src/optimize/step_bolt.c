@@ -23,7 +23,7 @@ static bool make_result(struct training training, const char *plain, const char 
 
 enum exit_code step_bolt(json_object *plan, json_object *with, struct diag *diag)
 {
-    struct training training = training_from(plan, with);
+    struct training training = training_from("bolt", plan, with);
     const char *link = path_join(training.stage, "bin/clang"), *clang = path_real(link),
                *result = path_join(training.work, BOLT_RESULT_PATH),
                *plain = path_join(path_parent(result), "clang.plain");

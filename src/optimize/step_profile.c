@@ -32,7 +32,7 @@ enum exit_code step_profile(json_object *plan, json_object *with, struct diag *d
     if (json_text(with, "file"))
         return file_copy(json_text(with, "file"), path, 0666, diag) ? EXIT_OK : EXIT_JOB_FAILED;
 
-    struct training training = training_from(plan, with);
+    struct training training = training_from("pgo", plan, with);
     training.clang = path_join(training.stage, "bin/clang");
     training.lld = path_join(training.stage, "bin/ld.lld");
     const char *key = training_key(&training, training.clang);

@@ -16,9 +16,10 @@
 
 #define TRAINING "stages/training.yaml"
 
-struct training training_from(json_object *plan, json_object *with)
+struct training training_from(const char *way, json_object *plan, json_object *with)
 {
-    return (struct training){.work = json_text(plan, "work"),
+    return (struct training){.way = way,
+                             .work = json_text(plan, "work"),
                              .ninja = json_text(with, "ninja"),
                              .stage = json_text(with, "folder"),
                              .previous = json_text(with, "previous"),
@@ -101,11 +102,12 @@ static bool run_sample(const struct training *training, const char *root, struct
 {
     if (chdir(training->stage) != 0)
         return diag_errno(diag, "enter", training->stage);
+    const char *files = node_text(node_get(data_yaml(TRAINING), "files"), training->way);
     struct sample sample = {
         .replay = {.settings = launcher_settings_read(training->work)},
         .root = root,
-        .objects = objects_sample(objects_of_target(training->ninja, "clang"),
-                                  strtoul(node_text(data_yaml(TRAINING), "files"), NULL, 10)),
+        .objects =
+            objects_sample(objects_of_target(training->ninja, "clang"), strtoul(files, NULL, 10)),
     };
     for (size_t i = 0; i < sample.objects.count; i++)
         strings_add(&sample.outputs, text_format("%s/%zu.o", root, i));

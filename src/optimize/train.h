@@ -7,6 +7,7 @@
 #include "base/json.h"
 
 struct training {
+    const char *way; /* pgo or bolt */
     const char *work;
     const char *ninja;
     const char *stage;    /* the folder whose files are compiled */
@@ -16,7 +17,7 @@ struct training {
 };
 
 /* From a step's `with`: folder, previous, ninja and train. The caller sets clang and lld. */
-struct training training_from(json_object *plan, json_object *with);
+struct training training_from(const char *way, json_object *plan, json_object *with);
 
 /* No two trainings count the same, and a new profile has everything rebuilt. So a result is kept
  * for as long as this key is the same: it follows from the work, and from `subject`'s bytes. */
