@@ -8,6 +8,12 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+static bool runs_sanitizers(const struct doctor *doctor)
+{
+    return strings_have(doctor->config->tests, "compiler-rt") ||
+           (config_has(doctor->config, "compiler-rt") && plan_step(doctor->plan, "verify"));
+}
+
 static void examine_ulimits(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
@@ -34,12 +40,14 @@ static void examine_ulimits(struct doctor *doctor)
             continue;
         long long have = (long long)limit.rlim_cur / limits[i].unit,
                   needed = limits[i].needed / limits[i].unit;
-        doctor_problem(doctor, have < needed / 4 ? SEVERITY_ERROR : SEVERITY_WARNING,
-                       "process limits",
-                       text_format("the limit on %s is %lld, and a build needs about %lld",
-                                   limits[i].what, have, needed),
-                       text_format("run `ulimit -%c %lld` first, or build on a compute node",
-                                   limits[i].flag, needed));
+        bool needs_all = runs_sanitizers(doctor) &&
+                         (limits[i].resource == RLIMIT_AS || limits[i].resource == RLIMIT_DATA);
+        doctor_problem(
+            doctor, have < needed / 4 ? SEVERITY_ERROR : SEVERITY_WARNING, "process limits",
+            text_format("the limit on %s is %lld, and a build needs about %lld", limits[i].what,
+                        have, needed),
+            text_format("run `ulimit -%c %s` first, or build on a compute node", limits[i].flag,
+                        needs_all ? "unlimited" : text_format("%lld", needed)));
     }
 }
 
@@ -54,9 +62,8 @@ static bool can_map_shadow_memory(void)
 
 static void examine_address_space(struct doctor *doctor)
 {
-    bool tested = strings_have(doctor->config->tests, "compiler-rt"),
-         verified = config_has(doctor->config, "compiler-rt") && plan_step(doctor->plan, "verify");
-    if ((!tested && !verified) || can_map_shadow_memory())
+    bool tested = strings_have(doctor->config->tests, "compiler-rt");
+    if (!runs_sanitizers(doctor) || can_map_shadow_memory())
         return;
     doctor_problem(
         doctor, tested ? SEVERITY_ERROR : SEVERITY_WARNING, "address space",

@@ -118,6 +118,15 @@ class Doctor(TestCase):
                 self.assertEqual((result.returncode, re.findall("address space here, so (.*) would fail", result.stderr)), (code, what), result.stderr)
         self.assertNotIn("address space", self.doctor("--runtimes", "compiler-rt", code=0))
 
+    def test_a_small_address_space_gets_one_advice(self):
+        plain = os.path.join(os.environ.get("LLBOOT_PLAIN_BUILD", os.path.dirname(LLBOOT)), "llboot")
+        if "__asan_init" in output_of("nm", plain):
+            self.skipTest("AddressSanitizer cannot start under such a limit")
+        for runtimes, advice in ("compiler-rt", "unlimited"), ("openmp", "8388608"):
+            argv = ["prlimit", f"--as={6 * GIB}", plain, *self.arguments("--runtimes", runtimes)]
+            errors = subprocess.run(argv, capture_output=True, text=True).stderr
+            self.assertEqual(set(re.findall(r"ulimit -v (\w+)", errors)), {advice}, errors)
+
     def test_the_files_that_the_sanitizers_tests_leave_are_counted(self):
         def needed(tests):
             checks = llboot_json(*self.arguments("--runtimes", "compiler-rt", "--tests", tests))["checks"]
