@@ -18,9 +18,9 @@ class Doctor(TestCase):
     def doctor(self, *flags, code=3, env=None):
         return llboot(*self.arguments(*flags), code=code, env=env).stderr
 
-    def doctor_under(self, limit, *flags):
+    def doctor_under(self, limit, *flags, program=LLBOOT):
         """The limit is an option of prlimit."""
-        return subprocess.run(["prlimit", limit, LLBOOT, *self.arguments(*flags)], capture_output=True, text=True)
+        return subprocess.run(["prlimit", limit, program, *self.arguments(*flags)], capture_output=True, text=True)
 
     def gcc_that(self, text):
         for name in "gcc", "g++":
@@ -95,7 +95,7 @@ class Doctor(TestCase):
             self.assertIn(f"has a '{character}' in it", self.doctor("--work", self.folder / f"a{character}b", code=2))
 
     def test_process_limits(self):
-        result = subprocess.run(["sh", "-c", 'ulimit -n 100; exec "$0" doctor', LLBOOT], capture_output=True, text=True)
+        result = self.doctor_under("--nofile=100")
         self.assertEqual(result.returncode, 3)
         self.assertIn("ulimit -n 1024", result.stderr)
 
@@ -123,8 +123,7 @@ class Doctor(TestCase):
         if "__asan_init" in output_of("nm", plain):
             self.skipTest("AddressSanitizer cannot start under such a limit")
         for runtimes, advice in ("compiler-rt", "unlimited"), ("openmp", "8388608"):
-            argv = ["prlimit", f"--as={6 * GIB}", plain, *self.arguments("--runtimes", runtimes)]
-            errors = subprocess.run(argv, capture_output=True, text=True).stderr
+            errors = self.doctor_under(f"--as={6 * GIB}", "--runtimes", runtimes, program=plain).stderr
             self.assertEqual(set(re.findall(r"ulimit -v (\w+)", errors)), {advice}, errors)
 
     def test_the_files_that_the_sanitizers_tests_leave_are_counted(self):
