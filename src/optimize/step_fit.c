@@ -69,7 +69,7 @@ static bool add_object(const void *context, size_t index, struct diag *diag)
     }
     for (const char *line; (line = text_next_line(&outcome.output));)
         fit->changed += strstr(line, "(hash mismatch)") != NULL;
-    return tree_remove(output, diag);
+    return true;
 }
 
 static enum exit_code conclude(const struct fit *fit, const char *users_file, struct diag *diag)
