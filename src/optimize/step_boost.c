@@ -11,6 +11,7 @@
 #include "optimize/train.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "run/cost.h"
 #include "run/explain.h"
 #include "run/progress.h"
 
@@ -69,9 +70,10 @@ static const char *objection(const struct boost *boost, json_object *plan, json_
 {
     if (json_flag(plan, "ccache") || json_count(json_get(plan, "workers")))
         return "ccache or workers do the work";
-    struct strings dry = STRINGS(boost->ninja, "-C", json_text(with, "folder"), "-n");
+    const char *folder = json_text(with, "folder");
+    struct strings dry = STRINGS(boost->ninja, "-C", folder, "-n");
     strings_add_all(&dry, json_strings(with, "targets"));
-    if (progress_cost(process_ask(dry)) / (double)json_int(plan, "jobs") <
+    if (cost_of_listing(folder, process_ask(dry)) / (double)json_int(plan, "jobs") <
         strtod(node_text(boost->settings, "least_cost"), NULL))
         return "the stage is too short to gain";
     long long memory = file_size(boost->compile.compiler) *

@@ -10,7 +10,7 @@
  *   watch    files and folders whose content is an input
  *   outputs  it runs again if one is missing
  *   twins    two files; it runs again unless they are there and equal
- *   dry_run  with -n it lists its work, from which the time left is estimated
+ *   dry_run  argv starts with `ninja -C FOLDER`; what it lists with -n gives the time left
  *   go_on    if it says no (exit 3), the build goes on, and ends with 3
  *   online   it keeps the user's environment, for proxies and certificates */
 #ifndef LLBOOT_PLAN_PLAN_H

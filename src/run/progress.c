@@ -1,12 +1,11 @@
 #include "run/progress.h"
 
-#include "base/data.h"
 #include "base/units.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "os/store.h"
+#include "run/cost.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -118,22 +117,6 @@ void progress_begin(struct progress *progress, const char *step, size_t number, 
                  *reason ? ", again because " : "", reason);
 }
 
-static double cost_of(const char *line)
-{
-    LIST_EACH (entry, data_yaml("stages/costs.yaml")->children)
-        if (fnmatch(entry->key, line, 0) == 0)
-            return strtod(entry->text, NULL);
-    return 0;
-}
-
-double progress_cost(char *listing)
-{
-    double cost = 0;
-    for (const char *line; (line = text_next_line(&listing));)
-        cost += *line == '[' ? cost_of(line) : 0;
-    return cost;
-}
-
 struct count {
     long done, total; /* the total is 0 for a line that does not count */
 };
@@ -148,9 +131,10 @@ static struct count count_in(const char *line)
     return *end == ']' && total > 0 ? (struct count){done, total} : (struct count){0};
 }
 
-void progress_expect(struct progress *progress, char *listing)
+void progress_expect(struct progress *progress, const char *folder, char *listing)
 {
-    progress->cost_total = progress_cost(text_copy(listing));
+    progress->folder = folder;
+    progress->cost_total = cost_of_listing(folder, text_copy(listing));
     /* Not the number of lines: Ninja drops some while a nested build has the console. */
     for (const char *line; (line = text_next_line(&listing));)
         progress->expected_total = MAX(progress->expected_total, count_in(line).total);
@@ -166,7 +150,8 @@ void progress_line(void *context, const char *line)
         return;
     if (!progress->total || count.done < progress->done) /* a nested build counts from one again */
         progress->counting_since = progress->total ? clock_seconds() : progress->started;
-    progress->cost_done += cost_of(line);
+    if (progress->expected_total)
+        progress->cost_done += cost_of_line(progress->folder, line);
     progress->done = count.done;
     progress->total = count.total;
 }

@@ -27,6 +27,7 @@ struct progress {
     size_t number, steps;
     long done, total;
     long expected_total; /* what the dry run counted */
+    const char *folder;  /* and where it ran */
     double cost_done, cost_total;
     double started, counting_since, last_line, last_stored;
     long long recent_peak;
@@ -39,10 +40,8 @@ void progress_close(struct progress *progress);
 void progress_say(struct progress *progress, const char *format, ...) PRINTF_LIKE(2, 3);
 void progress_begin(struct progress *progress, const char *step, size_t number, const char *reason);
 
-/* The work that a dry run lists, by stages/costs.yaml. */
-double progress_cost(char *listing);
-/* Takes the output of a dry run, to weigh the work by stages/costs.yaml and not by its count. */
-void progress_expect(struct progress *progress, char *listing);
+/* Takes the output of a dry run in `folder`, to weigh the work by its cost and not its count. */
+void progress_expect(struct progress *progress, const char *folder, char *listing);
 /* Of the step's work, from 0 to 1. Below 0 if the step does not count it. */
 double progress_share(const struct progress *progress);
 

@@ -77,7 +77,7 @@ static enum exit_code run_step(struct runner *runner, json_object *step, json_ob
         struct command dry = command;
         dry.argv = json_strings(step, "argv");
         strings_add(&dry.argv, "-n");
-        progress_expect(&runner->progress, process_capture(&dry).output);
+        progress_expect(&runner->progress, dry.argv.items[2], process_capture(&dry).output);
     }
     struct outcome outcome = supervise(
         command, log, &(struct observer){&runner->progress, progress_line, progress_tick});

@@ -1,5 +1,6 @@
 #include "suites.h"
 
+#include "run/cost.h"
 #include "run/progress.h"
 
 static const char *const quick = "Linking CXX static library lib/libA.a",
@@ -13,7 +14,7 @@ static const char *line(int done, int total, const char *what)
 static struct progress expecting(struct strings lines)
 {
     struct progress progress = {0};
-    progress_expect(&progress, text_copy(strings_join(lines, "")));
+    progress_expect(&progress, scratch_folder(), text_copy(strings_join(lines, "")));
     return progress;
 }
 
@@ -47,12 +48,45 @@ static void a_nested_build_is_counted_by_itself(void **state)
     assert_float_equal(progress_share(&progress), 0.5, 0.001);
 }
 
+/* Returns the line that Ninja prints for it. */
+static const char *batch_of_size(const char *folder, int number, int bytes)
+{
+    const char *unity = text_format("lib/A/Unity/unity_%d_cxx.cxx", number),
+               *source =
+                   put_file(folder, text_format("%d.cpp", number), text_format("%*s", bytes, ""));
+    put_file(folder, unity, text_format("#include \"%s\"\n", source));
+    return text_format("[%d/2] Building CXX object %s.o", number, unity);
+}
+
+static void a_batch_of_more_source_is_a_larger_share(void **state)
+{
+    (void)state;
+    const char *folder = scratch_folder(), *small = batch_of_size(folder, 1, 20000),
+               *large = batch_of_size(folder, 2, 2000000);
+    struct progress progress = {0};
+    progress_expect(&progress, folder, text_format("%s\n%s\n", small, large));
+    progress_line(&progress, small);
+    assert_true(progress_share(&progress) > 0.05 && progress_share(&progress) < 0.2);
+}
+
+static void a_batch_whose_source_is_still_to_be_generated_costs_as_an_empty_one(void **state)
+{
+    (void)state;
+    const char *folder = scratch_folder(), *empty = batch_of_size(folder, 1, 0),
+               *missing = batch_of_size(folder, 2, 0);
+    put_file(folder, "lib/A/Unity/unity_2_cxx.cxx", "#include \"generated.cpp\"\n");
+    assert_true(cost_of_line(folder, empty) > 0);
+    assert_true(cost_of_line(folder, missing) == cost_of_line(folder, empty));
+}
+
 int test_progress(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_quick_jobs_are_a_small_share),
         cmocka_unit_test(a_dry_run_that_leaves_lines_out_still_weighs_the_work),
         cmocka_unit_test(a_nested_build_is_counted_by_itself),
+        cmocka_unit_test(a_batch_of_more_source_is_a_larger_share),
+        cmocka_unit_test(a_batch_whose_source_is_still_to_be_generated_costs_as_an_empty_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
