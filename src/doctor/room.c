@@ -18,7 +18,7 @@
 
 #define SOURCE_FILES 200000
 
-#define BOLT_MEMORY (13 * GIB) /* while it instruments a clang with one back end */
+#define BOLT_MEMORY (19 * GIB) /* while it instruments a Release clang with one back end */
 
 /* The columns of `disk` in stages/requirements.yaml. */
 enum { TO_BUILD, TO_INSTALL, TO_TEST };
