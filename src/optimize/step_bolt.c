@@ -1,11 +1,31 @@
-/* Wherever this step is killed, the stage's clang is either what the linker made or equal to
- * BOLT_RESULT_PATH. That is how the next run tells which, since BOLT refuses its own output. */
+/* BOLT refuses its own output, so what the linker made is kept beside BOLT_RESULT_PATH. */
 #include "optimize/steps.h"
 
 #include "optimize/bolt.h"
 #include "optimize/train.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/process.h"
+
+#include <string.h>
+
+static bool is_from_linker(const char *program)
+{
+    const char *sections = process_ask(STRINGS("readelf", "--wide", "--section-headers", program));
+    return sections && !strstr(sections, ".note.bolt_info");
+}
+
+/* If the stage's clang is rewritten and the kept one is gone, it is linked again. */
+static bool keep_plain(const struct training *training, const char *clang, const char *plain,
+                       struct diag *diag)
+{
+    if (is_from_linker(clang))
+        return file_copy(clang, plain, 0777, diag);
+    return is_from_linker(plain) ||
+           (tree_remove(clang, diag) &&
+            training_tool(STRINGS(training->ninja, "-C", training->stage, "clang"), diag) &&
+            file_copy(clang, plain, 0777, diag));
+}
 
 static bool make_result(struct training training, const char *plain, const char *result,
                         struct diag *diag)
@@ -31,7 +51,7 @@ enum exit_code step_bolt(json_object *plan, json_object *with, struct diag *diag
         diag_errno(diag, "read", link);
         return EXIT_JOB_FAILED;
     }
-    if (!file_equal(clang, result) && !file_copy(clang, plain, 0777, diag))
+    if (!keep_plain(&training, clang, plain, diag))
         return EXIT_JOB_FAILED;
     const char *key = training_key(&training, plain);
     bool ok = training_is_done(result, key) ||

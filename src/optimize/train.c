@@ -11,6 +11,7 @@
 #include "run/explain.h"
 #include "run/fan_out.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -57,6 +58,12 @@ bool training_tool(struct strings argv, struct diag *diag)
 {
     struct outcome outcome = process_capture(&(struct command){.argv = argv});
     printf("%s\n%s", shell_command(argv), outcome.output);
+    if (outcome.signal == SIGKILL) {
+        diag_error(diag, NULL, "%s was killed after it had taken %s of memory", argv.items[0],
+                   size_text(outcome.peak_memory));
+        return diag_remedy(diag, "the machine or the job most likely has no more; "
+                                 "resume the build where there is more");
+    }
     return outcome.status == 0 ||
            diag_error(diag, NULL, "%s failed with status %d:\n%s", argv.items[0], outcome.status,
                       explain_excerpt(outcome.output));

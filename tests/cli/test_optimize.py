@@ -56,6 +56,26 @@ class AllThree(TestCase):
         self.assertEqual(self.mini.steps_run()[0], "stage3.bolt")
         self.assertTrue(is_bolted(clang))
 
+    def test_its_results_may_be_deleted(self):
+        for name in "bolt/clang.optimized", "bolt":
+            path = self.mini.work / name
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            self.assertIn("stage3.bolt", self.mini.steps_run())
+            self.assertTrue(is_bolted(self.mini.prefix / "bin/clang"))
+            self.assertFalse(is_bolted(self.mini.work / "bolt/clang.plain"))
+
+    def test_a_killed_bolt_is_put_down_to_memory_and_the_build_resumes(self):
+        bolt = self.mini.work / "stage2/bin/llvm-bolt"
+        real = bolt.rename(bolt.with_name("real"))
+        script(bolt, "kill -9 $$")
+        (self.mini.work / "bolt/clang.optimized").unlink()
+        try:
+            self.assertRegex(self.mini.build(code=1).stderr, r"llvm-bolt was killed after it had taken .* of memory\n.*resume the build")
+        finally:
+            real.replace(bolt)
+        self.assertEqual(self.mini.steps_run()[0], "stage3.bolt")
+        self.assertTrue(is_bolted(self.mini.prefix / "bin/clang"))
+
     def test_its_profile_serves_another_tree_until_the_source_changes(self):
         other = trainable(self.folder, "--profile", self.profile, "--stages", "2", "--no-install", "--cmake", "CMAKE_CXX_FLAGS=-w")
         self.assertNotIn("instrumented.build", other.steps_run())
