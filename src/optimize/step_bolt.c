@@ -9,22 +9,26 @@
 
 #include <string.h>
 
-static bool is_from_linker(const char *program)
+enum maker { UNREADABLE, LINKER, BOLT };
+
+static enum maker maker_of(const char *program)
 {
     const char *sections = process_ask(STRINGS("readelf", "--wide", "--section-headers", program));
-    return sections && !strstr(sections, ".note.bolt_info");
+    return !sections ? UNREADABLE : strstr(sections, ".note.bolt_info") ? BOLT : LINKER;
 }
 
-/* If the stage's clang is rewritten and the kept one is gone, it is linked again. */
+/* The kept clang may be older than the stage's, unless that one is known to be BOLT's. */
 static bool keep_plain(const struct training *training, const char *clang, const char *plain,
                        struct diag *diag)
 {
-    if (is_from_linker(clang))
-        return file_copy(clang, plain, 0777, diag);
-    return is_from_linker(plain) ||
-           (tree_remove(clang, diag) &&
-            training_tool(STRINGS(training->ninja, "-C", training->stage, "clang"), diag) &&
-            file_copy(clang, plain, 0777, diag));
+    enum maker maker = maker_of(clang);
+    if (maker == BOLT && maker_of(plain) == LINKER)
+        return true;
+    if (maker != LINKER &&
+        !(tree_remove(clang, diag) &&
+          training_tool(STRINGS(training->ninja, "-C", training->stage, "clang"), diag)))
+        return false;
+    return file_copy(clang, plain, 0777, diag);
 }
 
 static bool make_result(struct training training, const char *plain, const char *result,

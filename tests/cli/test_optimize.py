@@ -56,6 +56,14 @@ class AllThree(TestCase):
         self.assertEqual(self.mini.steps_run()[0], "stage3.bolt")
         self.assertTrue(is_bolted(clang))
 
+    def test_a_damaged_clang_is_linked_again_and_not_taken_for_the_kept_one(self):
+        plain = self.mini.work / "bolt/clang.plain"
+        linked = plain.read_bytes()
+        shutil.copy(self.mini.work / "stage2/bin/clang", plain)
+        (self.mini.work / "stage3/bin/clang").write_bytes(linked[:40])
+        self.assertEqual(self.mini.steps_run()[0], "stage3.bolt")
+        self.assertTrue(plain.read_bytes() == linked)
+
     def test_its_results_may_be_deleted(self):
         for name in "bolt/clang.optimized", "bolt":
             path = self.mini.work / name
