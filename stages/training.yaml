@@ -9,7 +9,7 @@ variants: ["", "", -g, -O0 -g]
 # Whether a profile fits is tried on files of libraries that run in every compile.
 fit:
   files: 12
-  objects: "*Core.dir/* *Support.dir/* *LLVMAnalysis.dir/* *clangAST.dir/* *clangSema.dir/*"
+  objects: "*/?(LLVM)@(Core|Support|Analysis).dir/* */?(obj.)clang@(AST|Sema).dir/*"
 
 # -use-gnu-stack leaves a program that strip and patchelf can still work on.
 bolt: >-

@@ -38,7 +38,7 @@ static struct strings sampled_objects(const char *ninja)
                    busy = {0};
     LIST_EACH (object, all)
         LIST_EACH (pattern, patterns)
-            if (fnmatch(*pattern, *object, 0) == 0)
+            if (fnmatch(*pattern, *object, FNM_EXTMATCH) == 0)
                 strings_add(&busy, *object);
     return objects_sample(busy, strtoul(node_text(table, "files"), NULL, 10));
 }
