@@ -5,6 +5,7 @@
 #include "compile/cache.h"
 #include "os/store.h"
 
+#include <string.h>
 #include <sys/param.h>
 #include <time.h>
 
@@ -52,6 +53,14 @@ static bool has_hit(json_object *record)
     return false;
 }
 
+/* Two thirds of GCC's time for clang's builtins, the longest compile of its stage, go into this
+ * one analysis. On Ninja's command line, the flag would rebuild finished work directories. */
+static bool skips_pointer_analysis(const struct job *job)
+{
+    return text_equal(job->invocation.compiler, job->settings.throwaway_gcc) &&
+           strstr(job->invocation.object, "clangCodeGen.dir/");
+}
+
 int launcher_main(const char *work, struct strings argv)
 {
     struct job job = {.settings = launcher_settings_read(work),
@@ -59,10 +68,11 @@ int launcher_main(const char *work, struct strings argv)
     if (!job.invocation.source)
         return link_program(&job, argv);
 
-    if (job.settings.ccache) {
+    if (job.settings.ccache)
         strings_add(&argv, text_format(PORTABLE_FLAG "%s/=", work));
-        job.invocation = invocation_parse(argv);
-    }
+    if (skips_pointer_analysis(&job))
+        strings_add(&argv, "-fno-tree-pta");
+    job.invocation = invocation_parse(argv);
     const char *record_path = text_format("%s" RECORD_SUFFIX, job.invocation.object);
     job.peak_before = json_int(store_peek(record_path, "compile"), "peak_memory");
     job.record = store_new("compile");

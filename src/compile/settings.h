@@ -15,8 +15,9 @@
 
 struct launcher_settings {
     struct budget budget;
-    const char *source; /* the root of LLVM's tree */
-    const char *llvm;   /* its version */
+    const char *source;        /* the root of LLVM's tree */
+    const char *llvm;          /* its version */
+    const char *throwaway_gcc; /* the g++ of a stage that does not ship; may be NULL */
     bool spread; /* cores are plenty, so a batch is cut finer and its parts compile side by side */
     bool ccache;
     const char *ccache_store; /* a folder or a URL; NULL for ccache's own */

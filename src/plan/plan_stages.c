@@ -25,6 +25,7 @@ static void describe_stage(json_object *entry, const struct stage *stage)
     json_put_text(entry, "folder", stage->folder);
     json_put_text(entry, "cc", stage->cc);
     json_put_text(entry, "cxx", stage->cxx);
+    json_put_bool(entry, "by_gcc", stage->by_gcc);
     json_put_strings(entry, "projects", stage->projects);
     json_put_strings(entry, "runtimes", stage->runtimes);
     json_put_bool(entry, "batch", stage->batch);

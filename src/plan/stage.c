@@ -198,13 +198,13 @@ static struct stage outline(const struct config *config, int number, bool like_f
 {
     const char *batch = recipe_text(config->recipe, OPT_BATCH),
                *previous = stage_folder(config, number - 1);
-    bool first = number == 1;
+    bool first = number == 1, by_gcc = first && !config->host->is_clang;
     return (struct stage){
         .number = number,
+        .by_gcc = by_gcc,
         .batch = config->monorepo &&
                  (text_equal(batch, "all") || (text_equal(batch, "early") && !like_final)),
-        .pch = config->monorepo && recipe_switch(config->recipe, OPT_PCH) &&
-               (!first || config->host->is_clang),
+        .pch = config->monorepo && recipe_switch(config->recipe, OPT_PCH) && !by_gcc,
         .folder = stage_folder(config, number),
         .cc = first ? config->host->cc.path : path_join(previous, "bin/clang"),
         .cxx = first ? config->host->cxx.path : path_join(previous, "bin/clang++"),

@@ -10,7 +10,7 @@
 
 struct stage {
     int number;
-    bool final, batch, pch;
+    bool final, by_gcc, batch, pch;
     bool instrumented; /* it stands beside stage 2, and is built only to be trained */
     const char *folder;
     const char *cc, *cxx;

@@ -40,6 +40,12 @@ static bool spreads_batches(json_object *plan)
            !json_flag(json_at(stages, json_count(stages) - 1), "batch");
 }
 
+static const char *throwaway_gcc(json_object *plan)
+{
+    json_object *stages = json_get(plan, "stages"), *first = json_at(stages, 0);
+    return json_count(stages) > 1 && json_flag(first, "by_gcc") ? json_text(first, "cxx") : NULL;
+}
+
 bool workdir_equip(json_object *plan, struct diag *diag)
 {
     const char *work = json_text(plan, "work");
@@ -47,6 +53,7 @@ bool workdir_equip(json_object *plan, struct diag *diag)
         .budget = {work, (long)json_int(plan, "jobs"), json_int(plan, "memory")},
         .source = json_text(plan, "source"),
         .llvm = json_text(plan, "llvm_version"),
+        .throwaway_gcc = throwaway_gcc(plan),
         .spread = spreads_batches(plan),
         .ccache = json_flag(plan, "ccache"),
         .ccache_store = json_text(plan, "ccache_store"),

@@ -119,6 +119,21 @@ class Changes(TestCase):
         self.assertEqual(mini.answer(1), MINI_ANSWER)
         self.assertEqual([part for part in members(mini.record(1, "Core.dir/Unity/*cxx")) if len(part) == 1], [["Wide.cpp"]])
 
+    def test_gcc_skips_pointer_analysis_only_for_a_code_generator_that_is_thrown_away(self):
+        mini = Mini(self.folder, "--no-install")
+        write(mini.source / "llvm/CGBuiltin.cpp", "int builtin;\n")
+        edit(mini.source / "llvm/CMakeLists.txt", "target_link_libraries(clang Core Support)",
+             "add_library(obj.clangCodeGen OBJECT CGBuiltin.cpp)\ntarget_link_libraries(clang Core Support obj.clangCodeGen)")
+
+        def skipping():
+            return [(path.relative_to(mini.work).parts[0], path.parents[1].name)
+                    for path in mini.work.rglob("*.o.llboot") if "-fno-tree-pta" in json.loads(path.read_text())["argv"]]
+
+        mini.build("--stages", "2", "--until", "stage2.build")
+        self.assertEqual(skipping(), [("stage1", "obj.clangCodeGen.dir")])
+        mini.build("--stages", "1", "--batch", "all")
+        self.assertEqual(skipping(), [])
+
     def test_the_users_environment_does_not_leak(self):
         mini = Mini(self.folder, "--stages", "1", "--no-install")
         write(self.folder / "trap/stdio.h", "#error another installation's header\n")
