@@ -2,15 +2,18 @@
 import math
 import os
 import random
-import resource
 import shlex
 import statistics
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable, TypeVar
 
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0))
 SEED = 1
 # They say what is built. The rest of llboot's variables say how.
 SHARED_VARIABLES = ("LLVM_ENABLE_PROJECTS", "LLVM_TARGETS_TO_BUILD", "LLVM_ENABLE_RTTI", "LLVM_ENABLE_ZLIB", "LLVM_ENABLE_ZSTD",
@@ -19,12 +22,19 @@ SHARED_VARIABLES = ("LLVM_ENABLE_PROJECTS", "LLVM_TARGETS_TO_BUILD", "LLVM_ENABL
 
 def cpu_seconds(*argv: object, cwd: Path | None = None) -> float:
     """Runs a command, and returns the user and system time of it and its children."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    result = subprocess.run(list(map(str, argv)), cwd=cwd, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if result.returncode:
-        raise SystemExit(f"{argv[0]} failed:\n{result.stdout[-4000:]}")
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    with subprocess.Popen(list(map(str, argv)), cwd=cwd, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
+        output = child.stdout.read() if child.stdout else ""
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        raise SystemExit(f"{argv[0]} failed:\n{output[-4000:]}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def on_every_core(measure: Callable[[list[str]], Result], commands: list[list[str]]) -> list[Result]:
+    """As in a build: a compile takes more CPU time when the cores beside it are busy."""
+    with ThreadPoolExecutor(CORES) as pool:
+        return list(pool.map(measure, commands))
 
 
 @dataclass
@@ -44,7 +54,7 @@ class Baseline:
             *(f"-D{name}={last[name]}" for name in SHARED_VARIABLES if name in last), *extra)
 
     def build(self, *targets: str) -> float:
-        return cpu_seconds("ninja", "-C", self.folder, f"-j{len(os.sched_getaffinity(0))}", *targets)
+        return cpu_seconds("ninja", "-C", self.folder, f"-j{CORES}", *targets)
 
     def whole(self) -> Estimate:
         return Estimate(self.configure_seconds + self.build(), 0, "all of it was built")
@@ -74,7 +84,7 @@ class Baseline:
 
     def estimate(self, sample: list[list[str]]) -> Estimate:
         self.generate_headers()
-        total, times = len(self.compiles()), [cpu_seconds(*argv, cwd=self.folder) for argv in sample]
+        total, times = len(self.compiles()), on_every_core(lambda argv: cpu_seconds(*argv, cwd=self.folder), sample)
         error = total * statistics.stdev(times) * math.sqrt(1 / len(times) - 1 / total)
         return Estimate(self.configure_seconds + total * statistics.mean(times), error,
                         f"from {len(times)} of its {total} compiles, without links and TableGen")

@@ -15,7 +15,7 @@ from typing import Any
 
 sys.dont_write_bytecode = True
 import replay
-from baseline import Baseline, cpu_seconds
+from baseline import Baseline, cpu_seconds, on_every_core
 
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", Path(__file__).resolve().parents[1] / "build"), "llboot")
 RECIPE = {"--preset": "core", "--tests": "none", "--cuda": "none", "--amdgpu": "none"}
@@ -94,7 +94,7 @@ def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> Non
         shipped = Path(plan["stages"][-1]["folder"], "bin/clang")
         reference = baseline.folder / "bin/clang" if full else Path("/usr/lib/llvm-19/bin/clang")
         # In turns, so that both see the same load.
-        times = [[compile_with(clang, baseline, argv) for clang in (shipped, reference)] for argv in sample]
+        times = on_every_core(lambda argv: [compile_with(clang, baseline, argv) for clang in (shipped, reference)], sample)
         ours, theirs = map(sum, zip(*times))
         row("the shipped clang", f"{ours / theirs:.2f} of the time of {'the plain stage' if full else reference}")
     print(f"\n{replay.table(replay.read_build(work), [plan['jobs'], 64])}")
