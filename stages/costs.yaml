@@ -1,5 +1,6 @@
 # Rough relative costs of the lines that Ninja prints, for the time left. The first match counts.
-# Those of batches, TableGen and links are the means of real builds; 30 is 19 s there.
+# They are means of real builds, but for single files of flang, MLIR and the unit tests.
+# 1 is about half a second on an EPYC (Zen 3). boost's least_cost in training.yaml is in this unit too.
 # A second figure is added for each megabyte of a batch's own source files, fitted to those builds.
 "*flang/unittests/*Unity/unity_*_cxx.cxx.o": 11
 "*unittests/*Unity/unity_*_cxx.cxx.o": 6 350
@@ -15,7 +16,13 @@
 "*/flang/*.cpp.o": 20
 "*/unittests/*.cpp.o": 8
 "*/mlir/*.cpp.o": 7
-"*/Support/*.cpp.o": 1.5
+"*/Support/*.cpp.o": 0.8
+"*lib/MC*.cpp.o": 1
+"*lib/DebugInfo/*.cpp.o": 1.3
+"*clang/lib/Basic/*.cpp.o": 1.5
+"*clang/lib/Sema/*.cpp.o": 13
+"*clang/lib/*.cpp.o": 5.5
+"*lib/Target/*.cpp.o": 5
 "*.cpp.o": 4
 "*Building *.h.inc...": 0.05 # MLIR's
 "*Building *.cpp.inc...": 0.05
