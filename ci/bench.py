@@ -20,6 +20,8 @@ from baseline import Baseline, cpu_seconds, on_every_core
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", Path(__file__).resolve().parents[1] / "build"), "llboot")
 RECIPE = {"--preset": "core", "--tests": "none", "--cuda": "none", "--amdgpu": "none"}
 SAMPLE = 60
+# LLVM gives them to GCC, and clang refuses them.
+GCC_ONLY_FLAGS = ["-fno-lifetime-dse"]
 # They need no generated header, so nothing else is built first.
 QUICK_LIBRARIES = ["LLVMDemangle", "LLVMSupport", "LLVMTableGen", "LLVMDebugInfoCodeView"]
 # An installed clang stands in for those of stages 1 and 2.
@@ -58,7 +60,7 @@ def quick(flags: list[str], scratch: Path) -> None:
 
 def compile_with(clang: Path, baseline: Baseline, argv: list[str]) -> float:
     driver = clang.with_name("clang++") if "++" in argv[0] else clang
-    return cpu_seconds(driver, *argv[1:], "-w", cwd=baseline.folder)
+    return cpu_seconds(driver, *(word for word in argv[1:] if word not in GCC_ONLY_FLAGS), "-w", cwd=baseline.folder)
 
 
 def describe_build(report: Any, plan: Any, plain: float) -> None:

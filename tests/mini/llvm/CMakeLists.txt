@@ -20,6 +20,7 @@ foreach(flags CMAKE_C_FLAGS CMAKE_CXX_FLAGS)
   endif()
 endforeach()
 
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-lifetime-dse>)
 include_directories(include)
 file(GLOB support lib/Support/*.c lib/Support/*.cpp)
 file(GLOB core lib/Core/*.cpp)
