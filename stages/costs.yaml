@@ -1,5 +1,5 @@
 # Rough relative costs of the lines that Ninja prints, for the time left. The first match counts.
-# They are means of real builds, but for single files of flang, MLIR and the unit tests.
+# They are means of real builds, but for single files of unit tests other than clang's.
 # 1 is about half a second on an EPYC (Zen 3). boost's least_cost in training.yaml is in this unit too.
 # A second figure is added for each megabyte of a batch's own source files, fitted to those builds.
 "*flang/unittests/*Unity/unity_*_cxx.cxx.o": 11
@@ -12,10 +12,18 @@
 "*clang/lib/*/Unity/unity_*_cxx.cxx.o": 12 54
 "*lib/*/Unity/unity_*_cxx.cxx.o": 10 33
 "*/Unity/unity_*_cxx.cxx.o": 2 90
-"*/flang/runtime/*.cpp.o": 9
+"*/flang/runtime/*.cpp.o": 7
+"*/flang/lib/Lower/*.cpp.o": 125
+"*/flang/lib/Evaluate/*.cpp.o": 60
+"*/flang/lib/Semantics/*.cpp.o": 52
+"*/flang/lib/Frontend*/*.cpp.o": 42
+"*/flang/lib/Parser/*.cpp.o": 22
+"*/flang/lib/*.cpp.o": 8
+"*/flang/tools/*.cpp.o": 55
 "*/flang/*.cpp.o": 20
+"*clang/unittests/*.cpp.o": 12
 "*/unittests/*.cpp.o": 8
-"*/mlir/*.cpp.o": 7
+"*/mlir/*.cpp.o": 6.5
 "*/Support/*.cpp.o": 0.8
 "*lib/MC*.cpp.o": 1
 "*lib/DebugInfo/*.cpp.o": 1.3
