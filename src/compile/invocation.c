@@ -40,6 +40,11 @@ bool invocation_is_native(const struct invocation *invocation)
     return has_flag(invocation, "-m*=native");
 }
 
+bool invocation_is_annotated(const struct invocation *invocation)
+{
+    return has_flag(invocation, "@(-g!(0)|--coverage|-f@(sanitize|profile*generate|xray)*)");
+}
+
 bool invocation_is_portable(const struct invocation *invocation)
 {
     /* These record paths or columns, read or write further files, or change the language. */

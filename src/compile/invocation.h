@@ -24,6 +24,8 @@ struct invocation invocation_parse(struct strings argv);
 
 /* Whether it asks for this machine's own CPU. */
 bool invocation_is_native(const struct invocation *invocation);
+/* Whether it asks for debug information or instrumentation, which take the compiler more memory. */
+bool invocation_is_annotated(const struct invocation *invocation);
 /* Whether the object is the same in any folder and on any node, and follows from the preprocessed
  * source alone. */
 bool invocation_is_portable(const struct invocation *invocation);

@@ -1,6 +1,7 @@
 #include "compile/peaks.h"
 
 #include "base/data.h"
+#include "base/facts.h"
 #include "base/units.h"
 
 #include <fnmatch.h>
@@ -8,13 +9,26 @@
 
 #define TABLE "stages/memory.yaml"
 
-long long shipped_peak(const char *name)
+/* 0 if no pattern matches. */
+static long long peak_in(const char *table, const char *name)
 {
     long long bytes = 0;
-    LIST_EACH (entry, data_yaml(TABLE)->children)
+    LIST_EACH (entry, data_yaml(table)->children)
         if (fnmatch(entry->key, name, 0) == 0 && size_parse(entry->text, &bytes))
             break;
     return bytes;
+}
+
+long long shipped_peak(const char *name)
+{
+    return peak_in(TABLE, name);
+}
+
+long long shipped_lean_peak(const char *version, const char *name)
+{
+    const char *table = text_format("stages/peaks/%d.yaml", version ? version_major(version) : 0);
+    long long bytes = data_text(table) ? peak_in(table, name) : 0;
+    return bytes ? bytes : shipped_peak(name);
 }
 
 long long shipped_largest_peak(const char *component)

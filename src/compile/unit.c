@@ -21,6 +21,10 @@ long long job_expected_peak(const struct job *job, struct strings members)
 {
     if (job->peak_before)
         return job->peak_before + job->peak_before / 8;
+    if (members.count == 1 && pch_applies(&job->invocation) &&
+        !invocation_is_annotated(&job->invocation))
+        return shipped_lean_peak(job->settings.llvm,
+                                 launcher_short_name(&job->settings, members.items[0]));
     long long largest = 0, added = 0;
     LIST_EACH (member, members) {
         long long peak = shipped_peak(launcher_short_name(&job->settings, *member));

@@ -1,9 +1,11 @@
 #include "suites.h"
 
+#include "base/units.h"
 #include "compare/objects.h"
 #include "compile/blame.h"
 #include "compile/depfile.h"
 #include "compile/groups.h"
+#include "compile/unit.h"
 #include "os/store.h"
 
 #include <signal.h>
@@ -132,6 +134,36 @@ static void a_sample_of_batches_is_as_large_as_its_files_allow(void **state)
     assert_int_equal(objects_holding(objects, 100).count, 4);
 }
 
+static void only_a_compile_like_the_measured_ones_expects_less_memory(void **state)
+{
+    static const struct {
+        const char *llvm, *flags, *files;
+        long long mebibytes;
+    } rows[] = {
+        {"19.1.7", MARKER_PCH, "/s/flang/lib/Semantics/scope.cpp", 2304},
+        {"19.1.7", MARKER_PCH " -g0 -fprofile-instr-use=p", "/s/flang/lib/Semantics/scope.cpp",
+         2304},
+        {"19.1.7", MARKER_PCH, "/s/flang/lib/Semantics/resolve-names.cpp", 2816},
+        {"19.1.7", MARKER_PCH, "/s/flang/unittests/Evaluate/folding.cpp", 3072},
+        {"19.1.7", "-O3", "/s/flang/lib/Semantics/scope.cpp", 5120},
+        {"19.1.7", MARKER_PCH " -g", "/s/flang/lib/Semantics/scope.cpp", 5120},
+        {"19.1.7", MARKER_PCH " -fsanitize=address", "/s/flang/lib/Semantics/scope.cpp", 5120},
+        {"19.1.7", MARKER_PCH " -fprofile-generate=d", "/s/flang/lib/Semantics/scope.cpp", 5120},
+        {NULL, MARKER_PCH, "/s/flang/lib/Semantics/scope.cpp", 5120},
+        {"20.1.8", MARKER_PCH, "/s/flang/lib/Semantics/scope.cpp", 5120},
+        {"19.1.7", MARKER_PCH, "/s/flang/lib/Semantics/scope.cpp /s/flang/lib/Semantics/type.cpp",
+         5120},
+    };
+    (void)state;
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        struct job job = {.settings = {.source = "/s", .llvm = rows[i].llvm},
+                          .invocation = invocation_parse(
+                              shell_split(text_format("c++ %s -o a.o -c a.cpp", rows[i].flags)))};
+        long long bytes = job_expected_peak(&job, shell_split(rows[i].files));
+        assert_int_equal((bytes + MIB / 2) / MIB, rows[i].mebibytes);
+    }
+}
+
 int test_compile(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +174,7 @@ int test_compile(void)
         cmocka_unit_test(a_newer_table_adds_to_the_older_one),
         cmocka_unit_test(the_sample_takes_from_every_library_first),
         cmocka_unit_test(a_sample_of_batches_is_as_large_as_its_files_allow),
+        cmocka_unit_test(only_a_compile_like_the_measured_ones_expects_less_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
