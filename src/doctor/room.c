@@ -7,6 +7,7 @@
 #include "os/path.h"
 #include "os/quota.h"
 #include "plan/plan.h"
+#include "run/workdir.h"
 
 #include <limits.h>
 #include <linux/magic.h>
@@ -44,12 +45,16 @@ static long long work_estimate(const struct config *config)
         bytes += path_exists(stage_folder(config, number)) ? 0 : estimate("throwaway", TO_BUILD);
     if (config_makes_profile(config) && !path_exists(stage_plan_instrumented(config).folder))
         bytes += estimate("instrumented", TO_BUILD);
-    if (path_exists(stage_folder(config, config->stages)))
-        return bytes;
+    struct diag ignored = {0};
+    json_object *begun = path_exists(stage_folder(config, config->stages))
+                             ? workdir_plan(config->work, &ignored)
+                             : NULL;
     LIST_EACH (component, config->components)
-        bytes += estimate(*component, TO_BUILD) * debug_factor(config);
+        if (!strings_have(json_strings(begun, "components"), *component))
+            bytes += estimate(*component, TO_BUILD) * debug_factor(config);
     LIST_EACH (component, config->tests)
-        bytes += estimate(*component, TO_TEST);
+        if (!strings_have(json_strings(begun, "tests"), *component))
+            bytes += estimate(*component, TO_TEST);
     return bytes;
 }
 

@@ -5,7 +5,7 @@ import shlex
 import shutil
 import subprocess
 
-from support import LLBOOT, TestCase, debians_rocm, llboot, llboot_json, odd_file_system, output_of, python_with_psutil, script, write
+from support import LLBOOT, Mini, TestCase, debians_rocm, llboot, llboot_json, odd_file_system, output_of, python_with_psutil, script, write
 
 NO_GPUS = ["--cuda", "none", "--amdgpu", "none"]
 GIB = 1 << 30
@@ -131,6 +131,17 @@ class Doctor(TestCase):
             checks = llboot_json(*self.arguments("--runtimes", "compiler-rt", "--tests", tests))["checks"]
             return float(re.search(r"work directory needs about ([\d.]+) GiB", str(checks))[1])
         self.assertGreater(needed("compiler-rt") - needed("none"), 7.4)
+
+    def test_what_is_added_to_a_begun_build_needs_room(self):
+        mini = Mini(self.folder, "--stages", "1")
+        mini.build("--until", "stage1.configure")
+
+        def needed(*flags):
+            checks = llboot_json("doctor", *mini.arguments(*flags))["checks"]
+            return re.search(r"work directory needs about (.*?) more", str(checks))[1]
+        self.assertRegex(needed(), "^0 ")
+        self.assertEqual(needed("--projects", "clang,lld,mlir"), "6.0 GiB")
+        self.assertEqual(needed("--runtimes", "compiler-rt", "--tests", "compiler-rt"), "9.0 GiB")
 
     def test_root_is_told_which_tests_fail(self):
         self.assertEqual("'Permission denied'" in self.doctor("--preset", "minimal", "--llvm", "14.0.6", code=0), os.geteuid() == 0)
