@@ -12,7 +12,7 @@
 "*clang/lib/*/Unity/unity_*_cxx.cxx.o": 12 54
 "*lib/*/Unity/unity_*_cxx.cxx.o": 10 33
 "*/Unity/unity_*_cxx.cxx.o": 2 90
-"*/flang/runtime/*.cpp.o": 7
+"*/flang/runtime/*.cpp.o": 10
 "*/flang/lib/Lower/*.cpp.o": 125
 "*/flang/lib/Evaluate/*.cpp.o": 60
 "*/flang/lib/Semantics/*.cpp.o": 52
