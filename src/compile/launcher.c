@@ -1,11 +1,13 @@
 #include "compile/launcher.h"
 
+#include "base/data.h"
 #include "base/units.h"
 #include "compile/batch.h"
 #include "compile/cache.h"
+#include "os/path.h"
 #include "os/store.h"
 
-#include <string.h>
+#include <fnmatch.h>
 #include <sys/param.h>
 #include <time.h>
 
@@ -53,12 +55,18 @@ static bool has_hit(json_object *record)
     return false;
 }
 
-/* Two thirds of GCC's time for clang's builtins, the longest compile of its stage, go into this
- * one analysis. On Ninja's command line, the flag would rebuild finished work directories. */
-static bool skips_pointer_analysis(const struct job *job)
+static struct strings shortcuts_for(const struct job *job)
 {
-    return text_equal(job->invocation.compiler, job->settings.throwaway_gcc) &&
-           strstr(job->invocation.object, "clangCodeGen.dir/");
+    const char *kind = NULL;
+    if (text_equal(job->invocation.compiler, job->settings.throwaway_gcc))
+        kind = "throwaway-gcc";
+    else if (job->settings.instrumented &&
+             text_equal(path_real("."), path_real(job->settings.instrumented)))
+        kind = "instrumented";
+    const struct node *entry = kind ? node_get(data_yaml("stages/shortcuts.yaml"), kind) : NULL;
+    return entry && fnmatch(node_text(entry, "objects"), job->invocation.object, 0) == 0
+               ? node_words(entry, "flags")
+               : (struct strings){0};
 }
 
 int launcher_main(const char *work, struct strings argv)
@@ -70,8 +78,7 @@ int launcher_main(const char *work, struct strings argv)
 
     if (job.settings.ccache)
         strings_add(&argv, text_format(PORTABLE_FLAG "%s/=", work));
-    if (skips_pointer_analysis(&job))
-        strings_add(&argv, "-fno-tree-pta");
+    strings_add_all(&argv, shortcuts_for(&job));
     job.invocation = invocation_parse(argv);
     const char *record_path = text_format("%s" RECORD_SUFFIX, job.invocation.object);
     job.peak_before = json_int(store_peek(record_path, "compile"), "peak_memory");

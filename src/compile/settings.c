@@ -13,6 +13,7 @@ bool launcher_settings_write(const struct launcher_settings *settings, struct di
     json_put_text(stored, "source", settings->source);
     json_put_text(stored, "llvm", settings->llvm);
     json_put_text(stored, "throwaway_gcc", settings->throwaway_gcc);
+    json_put_text(stored, "instrumented", settings->instrumented);
     json_put_bool(stored, "spread", settings->spread);
     json_put_bool(stored, "ccache", settings->ccache);
     json_put_text(stored, "ccache_store", settings->ccache_store);
@@ -28,6 +29,7 @@ struct launcher_settings launcher_settings_read(const char *work)
         .source = json_text(stored, "source"),
         .llvm = json_text(stored, "llvm"),
         .throwaway_gcc = json_text(stored, "throwaway_gcc"),
+        .instrumented = json_text(stored, "instrumented"),
         .spread = json_flag(stored, "spread"),
         .ccache = json_flag(stored, "ccache"),
         .ccache_store = json_text(stored, "ccache_store"),

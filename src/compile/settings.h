@@ -18,6 +18,7 @@ struct launcher_settings {
     const char *source;        /* the root of LLVM's tree */
     const char *llvm;          /* its version */
     const char *throwaway_gcc; /* the g++ of a stage that does not ship; may be NULL */
+    const char *instrumented;  /* the folder of that stage; may be NULL */
     bool spread; /* cores are plenty, so a batch is cut finer and its parts compile side by side */
     bool ccache;
     const char *ccache_store; /* a folder or a URL; NULL for ccache's own */

@@ -25,8 +25,10 @@ bool pch_applies(const struct invocation *invocation)
 const char *pch_family(const struct invocation *invocation)
 {
     struct strings flags = {0};
+    /* The last two are the launcher's, which the survey of the stage does not see. */
     LIST_EACH (flag, invocation->flags)
-        if (!text_starts(*flag, "-I") && !text_starts(*flag, PORTABLE_FLAG))
+        if (!text_starts(*flag, "-I") && !text_starts(*flag, PORTABLE_FLAG) &&
+            !text_starts(*flag, "-mllvm="))
             strings_add(&flags, *flag);
     return digest_short(strings_join(flags, "\n"));
 }

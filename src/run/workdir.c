@@ -54,6 +54,7 @@ bool workdir_equip(json_object *plan, struct diag *diag)
         .source = json_text(plan, "source"),
         .llvm = json_text(plan, "llvm_version"),
         .throwaway_gcc = throwaway_gcc(plan),
+        .instrumented = json_text(json_get(plan, "instrumented_stage"), "folder"),
         .spread = spreads_batches(plan),
         .ccache = json_flag(plan, "ccache"),
         .ccache_store = json_text(plan, "ccache_store"),

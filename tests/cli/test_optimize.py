@@ -1,4 +1,5 @@
 """PGO, ThinLTO and BOLT on the miniature project, with the real clang, lld, llvm-profdata and llvm-bolt."""
+import json
 import shutil
 
 from support import (MINI_ANSWER, Mini, TestCase, edit, installed_llvm, llboot, llboot_json, output_of, scratch_folder,
@@ -42,6 +43,18 @@ class AllThree(TestCase):
         self.assertIn('"function_entry_count", i64 14}', output_of(installed_llvm() / "bin/llvm-dis", path, "-o", "-"))
         self.assertIn("the profile fits", self.result.stderr)
         self.assertIn(f"-fprofile-instr-use={self.profile}", self.mini.record(2, "Core.dir/Unity/*cxx")["argv"])
+
+    def test_only_the_instrumented_stage_inlines_less_and_it_keeps_its_precompiled_headers(self):
+        def records(stage):
+            return [json.loads(path.read_text()) for path in (self.mini.work / stage).rglob("*.cpp.o.llboot")]
+
+        def precompiled(stage):
+            return sum("precompiled" in part for record in records(stage) for part in record["parts"])
+
+        for stage, expected in ("instrumented", {True}), ("stage3", {False}):
+            self.assertEqual({"-mllvm=-inline-threshold=0" in record["argv"] for record in records(stage)}, expected)
+        self.assertGreater(precompiled("stage3"), 0)
+        self.assertEqual(precompiled("instrumented"), precompiled("stage3"))
 
     def test_steps_that_run_again_keep_their_training(self):
         self.assertEqual(self.mini.steps_run(), [])
