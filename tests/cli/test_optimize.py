@@ -24,7 +24,8 @@ def is_bolted(program):
 class AllThree(TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.mini = trainable(scratch_folder() / "a földer", "--optimize", "pgo,thinlto,bolt", "--compare", "all")
+        cls.mini = trainable(scratch_folder() / "a földer", "--optimize", "pgo,thinlto,bolt", "--compare", "all",
+                             "--boost", "auto")
         cls.result = cls.mini.build()
         cls.profile = cls.mini.work / "profile/clang.profdata"
 
