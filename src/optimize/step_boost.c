@@ -177,17 +177,31 @@ static bool make_twin(const struct boost *boost, const char *tools, struct diag 
     return true;
 }
 
+/* Its compiler is NULL if none goes through the launcher. */
+static struct invocation some_compile_of(const struct boost *boost, const char *stage)
+{
+    struct strings objects = stage && chdir(stage) == 0 ? objects_of_target(boost->ninja, "clang")
+                                                        : (struct strings){0},
+                   argv = objects.count ? command_for(boost, stage, objects.items[0]) : objects;
+    return argv.count ? invocation_parse(argv) : (struct invocation){0};
+}
+
 static bool boost_clang(struct boost *boost, json_object *plan, json_object *with,
                         struct diag *diag)
 {
     const char *stage = json_text(with, "folder"), *tools = find_tools();
-    struct strings objects = chdir(stage) == 0 ? objects_of_target(boost->ninja, "clang")
-                                               : (struct strings){0},
-                   argv = objects.count ? command_for(boost, stage, objects.items[0]) : objects;
-    if (!argv.count || chdir(boost->previous) != 0)
+    struct invocation instrumented =
+        some_compile_of(boost, json_text(json_get(plan, "instrumented_stage"), "folder"));
+    boost->compile = some_compile_of(boost, stage);
+    if (!boost->compile.compiler || chdir(boost->previous) != 0)
         return diag_error(diag, NULL, "no compile of %s goes through llboot's launcher", stage);
-    boost->compile = invocation_parse(argv);
-    if (path_exists(boosted_path(&boost->compile)))
+    const char *twin = boosted_path(&boost->compile);
+    if (path_exists(twin))
+        return true;
+    /* Stage 2 has the instrumented stage's clang under another identity, which holds the profile.
+     */
+    if (text_equal(instrumented.compiler, boost->compile.compiler) &&
+        link(boosted_path(&instrumented), twin) == 0)
         return true;
     if (!remove_all(boost, BOOSTED_PREFIX "*", diag))
         return false;

@@ -40,6 +40,13 @@ class Boosted(TestCase):
         mini.build()
         self.assertNotEqual(mini.answer(2), MINI_ANSWER)
 
+    def test_the_instrumented_stage_and_stage_2_share_one_twin(self):
+        mini = boostable(self.folder, "--optimize", "pgo", "--boost", "always")
+        self.assertEqual(mini.build("--until", "stage2.boost").stderr.count("boosted: "), 1)
+        self.assertIn("boosted: ", (mini.work / "logs/instrumented.boost.log").read_text())
+        first, second = twins(mini, 1)
+        self.assertTrue(first.samefile(second))
+
 
 class NotBoosted(TestCase):
     def test_a_short_stage_is_left_alone_and_always_reports_what_fails(self):
