@@ -20,8 +20,8 @@ static const struct {
     enum exit_code (*run)(json_object *plan, json_object *with, struct diag *diag);
 } steps[] = {
     {"fetch", step_fetch},       {"patch", step_patch},     {"*.prepare", step_prepare},
-    {"*.headers", step_headers}, {"profile", step_profile}, {"*.fit", step_fit},
-    {"*.bolt", step_bolt},       {"*.boost", step_boost},   {"compare", step_compare},
+    {"*.headers", step_headers}, {"profile", step_profile}, {"stage?.fit", step_fit},
+    {"stage?.bolt", step_bolt},  {"*.boost", step_boost},   {"compare", step_compare},
     {"test.*", step_test},       {"verdict", step_verdict}, {"install", step_install},
     {"verify", step_verify},
 };
