@@ -190,19 +190,20 @@ static bool boost_clang(struct boost *boost, json_object *plan, json_object *wit
                         struct diag *diag)
 {
     const char *stage = json_text(with, "folder"), *tools = find_tools();
-    struct invocation instrumented =
-        some_compile_of(boost, json_text(json_get(plan, "instrumented_stage"), "folder"));
     boost->compile = some_compile_of(boost, stage);
-    if (!boost->compile.compiler || chdir(boost->previous) != 0)
+    if (!boost->compile.compiler)
         return diag_error(diag, NULL, "no compile of %s goes through llboot's launcher", stage);
     const char *twin = boosted_path(&boost->compile);
     if (path_exists(twin))
         return true;
-    /* Stage 2 has the instrumented stage's clang under another identity, which holds the profile.
-     */
+    /* Stage 2 has the instrumented stage's clang, but its identity holds the profile too. */
+    struct invocation instrumented =
+        some_compile_of(boost, json_text(json_get(plan, "instrumented_stage"), "folder"));
     if (text_equal(instrumented.compiler, boost->compile.compiler) &&
         link(boosted_path(&instrumented), twin) == 0)
         return true;
+    if (chdir(boost->previous) != 0)
+        return diag_errno(diag, "enter", boost->previous);
     if (!remove_all(boost, BOOSTED_PREFIX "*", diag))
         return false;
     const char *reason = json_flag(with, "always") ? NULL : objection(boost, plan, with);
