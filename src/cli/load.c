@@ -82,9 +82,21 @@ const char *load_work(const struct arguments *arguments, struct diag *diag)
     return folders_of(arguments, diag).work;
 }
 
+const char *load_operand(const struct arguments *arguments, enum option_id same, struct diag *diag)
+{
+    const char *folder = path_absolute(arguments->operands.items[0], NULL),
+               *flagged = recipe_text(&arguments->flags, same);
+    if (flagged && !text_equal(path_real(flagged), path_real(folder))) {
+        diag_warning(diag, NULL, "two folders are named: %s is used, and %s is not", folder,
+                     flagged);
+        diag_remedy(diag, "name only one");
+    }
+    return folder;
+}
+
 const char *load_prefix(const struct arguments *arguments, struct diag *diag)
 {
-    return arguments->operands.count ? path_absolute(arguments->operands.items[0], NULL)
+    return arguments->operands.count ? load_operand(arguments, OPT_PREFIX, diag)
                                      : folders_of(arguments, diag).prefix;
 }
 

@@ -13,6 +13,8 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
 
 /* The work directory that --work names, or else the one that the recipe leads to. */
 const char *load_work(const struct arguments *arguments, struct diag *diag);
+/* The folder that the one operand names. It wins over the flag that says the `same`. */
+const char *load_operand(const struct arguments *arguments, enum option_id same, struct diag *diag);
 /* The prefix that the operand names, or else the recipe's. */
 const char *load_prefix(const struct arguments *arguments, struct diag *diag);
 /* The plan of the last build in that work directory. */

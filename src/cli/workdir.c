@@ -61,7 +61,7 @@ static enum exit_code show_build(const struct arguments *arguments, bool with_fi
     if (!format)
         return EXIT_BAD_INPUT;
     json_object *plan = arguments->operands.count
-                            ? workdir_plan(path_absolute(arguments->operands.items[0], NULL), diag)
+                            ? workdir_plan(load_operand(arguments, OPT_WORK, diag), diag)
                             : load_stored_plan(arguments, diag);
     /* First, so that a build with no job left is never shown as it was before its end. */
     json_object *jobs = plan ? slurm_jobs(json_text(plan, "work")) : NULL;
@@ -86,6 +86,7 @@ enum exit_code command_status(const struct arguments *arguments, struct diag *di
         arguments->operands.count ? manifest_read(arguments->operands.items[0]) : NULL;
     if (!manifest)
         return show_build(arguments, false, diag);
+    load_operand(arguments, OPT_PREFIX, diag);
     print_install(manifest, json_flag(arguments->own, "json"));
     return EXIT_OK;
 }

@@ -53,6 +53,13 @@ class FinishedBuild(TestCase):
         self.assertEqual([(stage["files"], stage["compiles"]) for stage in report["stages"]], [(12, 6), (12, 6), (12, 12)])
         self.assertIn("Compare: 12 of 12 objects, 0 different", llboot("report", self.mini.work, "--markdown").stdout)
 
+    def test_a_flag_that_names_another_folder_than_the_operand_is_not_dropped_in_silence(self):
+        for command, folder, flag in [("report", self.mini.work, "--work"), ("status", self.mini.work, "--work"),
+                                      ("status", self.mini.prefix, "--prefix"), ("package", self.mini.prefix, "--prefix")]:
+            output = ["--output", self.folder] if command == "package" else []
+            self.assertIn(f"{folder} is used, and {self.folder} is not", llboot(command, folder, flag, self.folder, *output).stderr)
+            self.assertEqual(llboot(command, folder, flag, f"{folder}/.", *output).stderr, "")
+
     def test_the_source_is_untouched(self):
         self.assertEqual(list(self.mini.source.rglob("*.o")) + list(self.mini.source.rglob("CMakeCache.txt")), [])
 
