@@ -169,3 +169,11 @@ class Checkout(TestCase):
         edit(mini.source / "llvm/include/mini/Base.h", "100", "200")
         self.assertIn("Clang :: answer.test", llboot(*build, cwd=mini.source, code=3).stderr)
         self.assertIn("in no checkout of LLVM", llboot("plan", "--preset", "ci").stderr)
+
+
+class Bolt(TestCase):
+    def test_its_suite_is_not_taken_for_the_step_that_lays_clang_out(self):
+        mini = Mini(self.folder, "--stages", "1", "--projects", "clang,lld,bolt", "--tests", "bolt")
+        mini.suite("bolt", "BOLT", {"a.test": f"RUN: touch {self.folder}/ran\n"})
+        mini.build("--no-install")
+        self.assertTrue((self.folder / "ran").exists())

@@ -56,7 +56,7 @@ endif()
 # A test's own files make these suites: test/clang, and so on.
 if(LLVM_INCLUDE_TESTS)
   file(STRINGS "${CMAKE_SOURCE_DIR}/../lit.txt" lit)
-  foreach(component llvm clang lld)
+  foreach(component llvm clang lld bolt)
     add_custom_target(check-${component} USES_TERMINAL VERBATIM DEPENDS clang
       COMMAND "${Python3_EXECUTABLE}" "${lit}" ${LLVM_LIT_ARGS} "-Dscratch=${CMAKE_BINARY_DIR}/test"
               "${CMAKE_SOURCE_DIR}/test/${component}")
