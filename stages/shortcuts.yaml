@@ -1,5 +1,5 @@
-# Flags that save time on objects that never ship. The launcher adds them: on Ninja's command line,
-# a change here would rebuild finished work directories.
+# Flags that save time. The launcher adds them: on Ninja's command line, a change here would rebuild
+# finished work directories.
 
 # Two thirds of GCC's time for clang's builtins, the longest compile of stage 1, go into this analysis.
 throwaway-gcc:
@@ -11,3 +11,9 @@ throwaway-gcc:
 instrumented:
   objects: "*"
   flags: -mllvm=-inline-threshold=0 -mllvm=-inlinehint-threshold=0
+
+# Under ThinLTO each link generates all of its code anew, and LLVM has dozens of large programs and
+# hundreds of unit tests. So objects hold machine code beside their bitcode, and only these links
+# use the bitcode.
+fat-lto:
+  programs: bin/@(clang|flang|flang-new)?(-[0-9]*) bin/@(lld|clangd|clang-tidy|llvm)

@@ -1,13 +1,11 @@
 #include "compile/launcher.h"
 
-#include "base/data.h"
 #include "base/units.h"
 #include "compile/batch.h"
 #include "compile/cache.h"
-#include "os/path.h"
+#include "compile/shortcuts.h"
 #include "os/store.h"
 
-#include <fnmatch.h>
 #include <sys/param.h>
 #include <time.h>
 
@@ -55,30 +53,16 @@ static bool has_hit(json_object *record)
     return false;
 }
 
-static struct strings shortcuts_for(const struct job *job)
-{
-    const char *kind = NULL;
-    if (text_equal(job->invocation.compiler, job->settings.throwaway_gcc))
-        kind = "throwaway-gcc";
-    else if (job->settings.instrumented &&
-             text_equal(path_real("."), path_real(job->settings.instrumented)))
-        kind = "instrumented";
-    const struct node *entry = kind ? node_get(data_yaml("stages/shortcuts.yaml"), kind) : NULL;
-    return entry && fnmatch(node_text(entry, "objects"), job->invocation.object, 0) == 0
-               ? node_words(entry, "flags")
-               : (struct strings){0};
-}
-
 int launcher_main(const char *work, struct strings argv)
 {
     struct job job = {.settings = launcher_settings_read(work),
                       .invocation = invocation_parse(argv)};
+    strings_add_all(&argv, shortcut_flags(&job.settings, &job.invocation));
     if (!job.invocation.source)
         return link_program(&job, argv);
 
     if (job.settings.ccache)
         strings_add(&argv, text_format(PORTABLE_FLAG "%s/=", work));
-    strings_add_all(&argv, shortcuts_for(&job));
     job.invocation = invocation_parse(argv);
     const char *record_path = text_format("%s" RECORD_SUFFIX, job.invocation.object);
     job.peak_before = json_int(store_peek(record_path, "compile"), "peak_memory");

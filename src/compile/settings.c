@@ -14,6 +14,8 @@ bool launcher_settings_write(const struct launcher_settings *settings, struct di
     json_put_text(stored, "llvm", settings->llvm);
     json_put_text(stored, "throwaway_gcc", settings->throwaway_gcc);
     json_put_text(stored, "instrumented", settings->instrumented);
+    json_put_text(stored, "fat_lto", settings->fat_lto);
+    json_put_bool(stored, "shared", settings->shared);
     json_put_bool(stored, "spread", settings->spread);
     json_put_bool(stored, "ccache", settings->ccache);
     json_put_text(stored, "ccache_store", settings->ccache_store);
@@ -30,6 +32,8 @@ struct launcher_settings launcher_settings_read(const char *work)
         .llvm = json_text(stored, "llvm"),
         .throwaway_gcc = json_text(stored, "throwaway_gcc"),
         .instrumented = json_text(stored, "instrumented"),
+        .fat_lto = json_text(stored, "fat_lto"),
+        .shared = json_flag(stored, "shared"),
         .spread = json_flag(stored, "spread"),
         .ccache = json_flag(stored, "ccache"),
         .ccache_store = json_text(stored, "ccache_store"),

@@ -19,6 +19,8 @@ struct launcher_settings {
     const char *llvm;          /* its version */
     const char *throwaway_gcc; /* the g++ of a stage that does not ship; may be NULL */
     const char *instrumented;  /* the folder of that stage; may be NULL */
+    const char *fat_lto;       /* of a ThinLTO stage whose tools know fat objects; may be NULL */
+    bool shared;               /* that stage's programs keep their code in shared libraries */
     bool spread; /* cores are plenty, so a batch is cut finer and its parts compile side by side */
     bool ccache;
     const char *ccache_store; /* a folder or a URL; NULL for ccache's own */

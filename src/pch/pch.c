@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "compile/cache.h"
+#include "compile/shortcuts.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/store.h"
@@ -25,10 +26,10 @@ bool pch_applies(const struct invocation *invocation)
 const char *pch_family(const struct invocation *invocation)
 {
     struct strings flags = {0};
-    /* The last two are the launcher's, which the survey of the stage does not see. */
+    /* All but the first are the launcher's, which the survey of the stage does not see. */
     LIST_EACH (flag, invocation->flags)
         if (!text_starts(*flag, "-I") && !text_starts(*flag, PORTABLE_FLAG) &&
-            !text_starts(*flag, "-mllvm="))
+            !text_starts(*flag, "-mllvm=") && !text_equal(*flag, FAT_LTO_FLAG))
             strings_add(&flags, *flag);
     return digest_short(strings_join(flags, "\n"));
 }

@@ -1,9 +1,11 @@
 #include "run/workdir.h"
 
 #include "base/data.h"
+#include "base/facts.h"
 #include "compile/cache.h"
 #include "compile/remote.h"
 #include "compile/settings.h"
+#include "compile/shortcuts.h"
 #include "install/driver_config.h"
 #include "os/file.h"
 #include "os/local.h"
@@ -30,20 +32,47 @@ enum exit_code workdir_claim(const char *work, struct diag *diag)
     return folder_make(work, diag) && lock_take(work, diag) ? EXIT_OK : EXIT_JOB_FAILED;
 }
 
+static json_object *last_stage(json_object *plan)
+{
+    json_object *stages = json_get(plan, "stages");
+    return json_at(stages, json_count(stages) - 1);
+}
+
 /* With this many jobs, a stage would spend longer waiting for its largest batch than batches save.
  * Not if the last stage is batched: what ships must not depend on the number of cores. */
 static bool spreads_batches(json_object *plan)
 {
     enum { MANY_JOBS = 24 };
-    json_object *stages = json_get(plan, "stages");
-    return plan_ninja_jobs(plan) >= MANY_JOBS &&
-           !json_flag(json_at(stages, json_count(stages) - 1), "batch");
+    return plan_ninja_jobs(plan) >= MANY_JOBS && !json_flag(last_stage(plan), "batch");
 }
 
 static const char *throwaway_gcc(json_object *plan)
 {
     json_object *stages = json_get(plan, "stages"), *first = json_at(stages, 0);
     return json_count(stages) > 1 && json_flag(first, "by_gcc") ? json_text(first, "cxx") : NULL;
+}
+
+/* Only with a stage before it are the clang and lld known to be of the plan's version. */
+static const char *fat_lto_stage(json_object *plan)
+{
+    return strings_have(json_strings(plan, "optimize"), "thinlto") &&
+                   json_count(json_get(plan, "stages")) > 1 &&
+                   version_major(json_text(plan, "llvm_version")) >= FAT_LTO_SINCE
+               ? json_text(last_stage(plan), "folder")
+               : NULL;
+}
+
+/* A value in doubt counts as shared, which costs time and no optimization. */
+static bool ships_shared(json_object *plan)
+{
+    struct strings names =
+        STRINGS("LLVM_LINK_LLVM_DYLIB", "CLANG_LINK_CLANG_DYLIB", "BUILD_SHARED_LIBS");
+    LIST_EACH (name, names) {
+        const char *value = json_text(json_get(last_stage(plan), "cmake"), *name);
+        if (value && strcasecmp(value, "OFF") != 0)
+            return true;
+    }
+    return false;
 }
 
 bool workdir_equip(json_object *plan, struct diag *diag)
@@ -55,6 +84,8 @@ bool workdir_equip(json_object *plan, struct diag *diag)
         .llvm = json_text(plan, "llvm_version"),
         .throwaway_gcc = throwaway_gcc(plan),
         .instrumented = json_text(json_get(plan, "instrumented_stage"), "folder"),
+        .fat_lto = fat_lto_stage(plan),
+        .shared = ships_shared(plan),
         .spread = spreads_batches(plan),
         .ccache = json_flag(plan, "ccache"),
         .ccache_store = json_text(plan, "ccache_store"),

@@ -38,10 +38,12 @@ class AllThree(TestCase):
     def test_the_report_has_the_instrumented_stage(self):
         self.assertRegex(llboot("report", self.mini.work).stdout, r"\n1 .*\ninstrumented +12 .*\n2 ")
 
-    def test_the_last_stage_is_bitcode_with_the_trainings_counts(self):
+    def test_the_last_stage_has_bitcode_with_the_trainings_counts(self):
         (path,) = (self.mini.work / "stage3").rglob("Add.cpp.o")
+        bitcode = self.folder / "Add.bc"
+        output_of("objcopy", f"--dump-section=.llvm.lto={bitcode}", path, self.folder / "copy.o")
         # clang ran for 12 files and one link, and lld once.
-        self.assertIn('"function_entry_count", i64 14}', output_of(installed_llvm() / "bin/llvm-dis", path, "-o", "-"))
+        self.assertIn('"function_entry_count", i64 14}', output_of(installed_llvm() / "bin/llvm-dis", bitcode, "-o", "-"))
         self.assertIn("the profile fits", self.result.stderr)
         self.assertIn(f"-fprofile-instr-use={self.profile}", self.mini.record(2, "Core.dir/Unity/*cxx")["argv"])
 
@@ -110,6 +112,48 @@ class AllThree(TestCase):
             errors = llboot("plan", "--source", self.mini.source, "--profile", self.profile, *flags, code=2).stderr
             self.assertRegex(errors, f"is stale: it was made for .*, and this recipe has {trait}")
         self.assertIn("made for llvm=19.9.9, and this recipe has llvm=19.1.7", llboot("plan", "--profile", self.profile, code=2).stderr)
+
+
+class ThinLto(TestCase):
+    PROGRAMS = ["clang", "clang-19", "lld", "flang-new", "clang-diff", "opt"]
+
+    def setUp(self):
+        super().setUp()
+        self.mini = Mini(self.folder, "--optimize", "thinlto", "--stages", "2", "--no-install")
+        self.stage = self.mini.work / "stage2"
+        # lld leaves a file in a link's cache for each module that it generates code for.
+        edit(self.mini.source / "llvm/CMakeLists.txt", "install(TARGETS clang Core Support)", f"""if(LLVM_ENABLE_LTO)
+  target_link_options(clang PRIVATE -Wl,--thinlto-cache-dir=cache-clang)
+  foreach(name {" ".join(self.PROGRAMS[1:])})
+    add_executable(my-${{name}} tools/driver.c)
+    set_property(TARGET my-${{name}} PROPERTY OUTPUT_NAME ${{name}})
+    target_link_libraries(my-${{name}} Core Support -Wl,--thinlto-cache-dir=cache-${{name}})
+    target_compile_definitions(my-${{name}} PRIVATE INSTALLED_LLVM="")
+  endforeach()
+endif()""")
+
+    def link_again(self, *flags):
+        """Returns how many modules each program's link generated code for."""
+        for name in self.PROGRAMS:
+            (self.stage / "bin" / name).unlink(missing_ok=True)
+            shutil.rmtree(self.stage / f"cache-{name}", ignore_errors=True)
+        self.mini.build(*flags)
+        self.assertEqual({int(output_of(self.stage / "bin" / name, "--answer")) for name in self.PROGRAMS}, {MINI_ANSWER})
+        return {name: len(list(self.stage.glob(f"cache-{name}/llvmcache-*"))) for name in self.PROGRAMS}
+
+    def test_only_compilers_and_the_linker_pay_for_it_unless_code_is_shared(self):
+        modules = self.link_again()
+        self.assertEqual([name for name, count in modules.items() if not count], ["clang-diff", "opt"])
+        objects = self.mini.objects(2)
+        for flags in ["--shared"], ["--cmake", "BUILD_SHARED_LIBS=0", "--cmake", "CLANG_LINK_CLANG_DYLIB=yes"]:
+            self.assertEqual(set(self.link_again(*flags).values()), {modules["clang"]})
+        self.assertEqual(self.mini.objects(2), objects)
+
+    def test_objects_of_bitcode_alone_are_kept_beside_new_ones(self):
+        everything = self.link_again("--shared")["opt"]
+        edit(self.mini.source / "llvm/lib/Core/Add.cpp", "return scaled(1);", "return scaled(1) + 0;")
+        modules = self.link_again()
+        self.assertEqual((modules["clang"], modules["opt"]), (everything, everything - 1))
 
 
 class OwnTraining(TestCase):
