@@ -2,6 +2,8 @@
 # They are means of real builds, but for single files of unit tests other than clang's.
 # 1 is about half a second on an EPYC (Zen 3). boost's least_cost in training.yaml is in this unit too.
 # A second figure is added for each megabyte of a batch's own source files, fitted to those builds.
+"thinlto *Linking CXX executable bin/clang-[0-9]*": 3700 # only a stage with thinlto has this word
+"thinlto *Linking CXX executable bin/lld": 2400
 "*flang/unittests/*Unity/unity_*_cxx.cxx.o": 11
 "*unittests/*Unity/unity_*_cxx.cxx.o": 6 350
 "*flang/lib/Optimizer/*Unity/unity_*_cxx.cxx.o": 60

@@ -73,7 +73,8 @@ static const char *objection(const struct boost *boost, json_object *plan, json_
     const char *folder = json_text(with, "folder");
     struct strings dry = STRINGS(boost->ninja, "-C", folder, "-n");
     strings_add_all(&dry, json_strings(with, "targets"));
-    if (cost_of_listing(folder, process_ask(dry)) / (double)json_int(plan, "jobs") <
+    struct costed_stage stage = {folder, .thinlto = false}; /* lld's work is not made faster */
+    if (cost_of_listing(stage, process_ask(dry)) / (double)json_int(plan, "jobs") <
         strtod(node_text(boost->settings, "least_cost"), NULL))
         return "the stage is too short to gain";
     long long memory = file_size(boost->compile.compiler) *

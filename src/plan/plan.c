@@ -18,6 +18,19 @@ json_object *plan_step(json_object *plan, const char *id)
     return NULL;
 }
 
+json_object *plan_last_stage(json_object *plan)
+{
+    json_object *stages = json_get(plan, "stages");
+    return json_at(stages, json_count(stages) - 1);
+}
+
+const char *plan_thinlto_folder(json_object *plan)
+{
+    return strings_have(json_strings(plan, "optimize"), "thinlto")
+               ? json_text(plan_last_stage(plan), "folder")
+               : NULL;
+}
+
 struct strings plan_libraries(json_object *plan)
 {
     struct strings names = {0};

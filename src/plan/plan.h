@@ -30,6 +30,10 @@ long plan_ninja_jobs(json_object *plan);
 /* NULL if the plan has no such step. */
 json_object *plan_step(json_object *plan, const char *id);
 
+json_object *plan_last_stage(json_object *plan);
+/* NULL if no stage is built with ThinLTO. */
+const char *plan_thinlto_folder(json_object *plan);
+
 /* The libraries of stages/requirements.yaml that some stage is built with. */
 struct strings plan_libraries(json_object *plan);
 

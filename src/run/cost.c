@@ -24,22 +24,25 @@ static double megabytes_in_batch(const char *folder, const char *line)
     return (double)bytes / 1e6;
 }
 
-double cost_of_line(const char *folder, const char *line)
+double cost_of_line(struct costed_stage stage, const char *line)
 {
+    if (stage.thinlto)
+        line = text_format("thinlto %s", line);
     LIST_EACH (entry, data_yaml("stages/costs.yaml")->children) {
         if (fnmatch(entry->key, line, 0) != 0)
             continue;
         char *rest;
         double fixed = strtod(entry->text, &rest), per_megabyte = strtod(rest, NULL);
-        return per_megabyte > 0 ? fixed + per_megabyte * megabytes_in_batch(folder, line) : fixed;
+        return per_megabyte > 0 ? fixed + per_megabyte * megabytes_in_batch(stage.folder, line)
+                                : fixed;
     }
     return 0;
 }
 
-double cost_of_listing(const char *folder, char *listing)
+double cost_of_listing(struct costed_stage stage, char *listing)
 {
     double cost = 0;
     for (const char *line; (line = text_next_line(&listing));)
-        cost += *line == '[' ? cost_of_line(folder, line) : 0;
+        cost += *line == '[' ? cost_of_line(stage, line) : 0;
     return cost;
 }

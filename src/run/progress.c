@@ -4,7 +4,7 @@
 #include "os/path.h"
 #include "os/process.h"
 #include "os/store.h"
-#include "run/cost.h"
+#include "plan/plan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +56,7 @@ struct progress progress_open(json_object *plan, bool plain)
         .scene = {.title = text_format("LLVM %s: %s", json_text(plan, "llvm_version"),
                                        strings_join(json_strings(plan, "components"), ", ")),
                   .budget = json_int(plan, "memory")},
+        .thinlto_folder = plan_thinlto_folder(plan),
         .steps = json_count(json_get(plan, "steps")),
     };
     JSON_EACH (step, json_get(plan, "steps"))
@@ -133,8 +134,8 @@ static struct count count_in(const char *line)
 
 void progress_expect(struct progress *progress, const char *folder, char *listing)
 {
-    progress->folder = folder;
-    progress->cost_total = cost_of_listing(folder, text_copy(listing));
+    progress->stage = (struct costed_stage){folder, text_equal(folder, progress->thinlto_folder)};
+    progress->cost_total = cost_of_listing(progress->stage, text_copy(listing));
     /* Not the number of lines: Ninja drops some while a nested build has the console. */
     for (const char *line; (line = text_next_line(&listing));)
         progress->expected_total = MAX(progress->expected_total, count_in(line).total);
@@ -151,7 +152,7 @@ void progress_line(void *context, const char *line)
     if (!progress->total || count.done < progress->done) /* a nested build counts from one again */
         progress->counting_since = progress->total ? clock_seconds() : progress->started;
     if (progress->expected_total)
-        progress->cost_done += cost_of_line(progress->folder, line);
+        progress->cost_done += cost_of_line(progress->stage, line);
     progress->done = count.done;
     progress->total = count.total;
 }

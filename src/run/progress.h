@@ -6,6 +6,7 @@
 #include "base/diag.h"
 #include "base/json.h"
 #include "report/live.h"
+#include "run/cost.h"
 
 #define PROGRESS_FILE "progress.json"
 /* This line, then for every few seconds the time and the most memory that the build had. */
@@ -22,12 +23,13 @@ struct progress {
     FILE *log, *samples;
     bool live;
     struct scene scene;
+    const char *thinlto_folder; /* may be NULL */
 
     const char *step;
     size_t number, steps;
     long done, total;
-    long expected_total; /* what the dry run counted */
-    const char *folder;  /* and where it ran */
+    long expected_total;       /* what the dry run counted */
+    struct costed_stage stage; /* and where it ran */
     double cost_done, cost_total;
     double started, counting_since, last_line, last_stored;
     long long recent_peak;

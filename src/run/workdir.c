@@ -32,18 +32,12 @@ enum exit_code workdir_claim(const char *work, struct diag *diag)
     return folder_make(work, diag) && lock_take(work, diag) ? EXIT_OK : EXIT_JOB_FAILED;
 }
 
-static json_object *last_stage(json_object *plan)
-{
-    json_object *stages = json_get(plan, "stages");
-    return json_at(stages, json_count(stages) - 1);
-}
-
 /* With this many jobs, a stage would spend longer waiting for its largest batch than batches save.
  * Not if the last stage is batched: what ships must not depend on the number of cores. */
 static bool spreads_batches(json_object *plan)
 {
     enum { MANY_JOBS = 24 };
-    return plan_ninja_jobs(plan) >= MANY_JOBS && !json_flag(last_stage(plan), "batch");
+    return plan_ninja_jobs(plan) >= MANY_JOBS && !json_flag(plan_last_stage(plan), "batch");
 }
 
 static const char *throwaway_gcc(json_object *plan)
@@ -55,10 +49,9 @@ static const char *throwaway_gcc(json_object *plan)
 /* Only with a stage before it are the clang and lld known to be of the plan's version. */
 static const char *fat_lto_stage(json_object *plan)
 {
-    return strings_have(json_strings(plan, "optimize"), "thinlto") &&
-                   json_count(json_get(plan, "stages")) > 1 &&
+    return json_count(json_get(plan, "stages")) > 1 &&
                    version_major(json_text(plan, "llvm_version")) >= FAT_LTO_SINCE
-               ? json_text(last_stage(plan), "folder")
+               ? plan_thinlto_folder(plan)
                : NULL;
 }
 
@@ -68,7 +61,7 @@ static bool ships_shared(json_object *plan)
     struct strings names =
         STRINGS("LLVM_LINK_LLVM_DYLIB", "CLANG_LINK_CLANG_DYLIB", "BUILD_SHARED_LIBS");
     LIST_EACH (name, names) {
-        const char *value = json_text(json_get(last_stage(plan), "cmake"), *name);
+        const char *value = json_text(json_get(plan_last_stage(plan), "cmake"), *name);
         if (value && strcasecmp(value, "OFF") != 0)
             return true;
     }

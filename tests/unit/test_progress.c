@@ -1,5 +1,6 @@
 #include "suites.h"
 
+#include "os/path.h"
 #include "run/cost.h"
 #include "run/progress.h"
 
@@ -75,8 +76,25 @@ static void a_batch_whose_source_is_still_to_be_generated_costs_as_an_empty_one(
     const char *folder = scratch_folder(), *empty = batch_of_size(folder, 1, 0),
                *missing = batch_of_size(folder, 2, 0);
     put_file(folder, "lib/A/Unity/unity_2_cxx.cxx", "#include \"generated.cpp\"\n");
-    assert_true(cost_of_line(folder, empty) > 0);
-    assert_true(cost_of_line(folder, missing) == cost_of_line(folder, empty));
+    struct costed_stage stage = {.folder = folder};
+    assert_true(cost_of_line(stage, empty) > 0);
+    assert_true(cost_of_line(stage, missing) == cost_of_line(stage, empty));
+}
+
+static void clangs_link_is_most_of_the_work_only_in_the_stage_with_thinlto(void **state)
+{
+    (void)state;
+    const char *thin = scratch_folder(), *plain = path_join(thin, "other");
+    struct strings folders = STRINGS(thin, plain);
+    LIST_EACH (folder, folders) {
+        struct progress progress = {.thinlto_folder = thin};
+        progress_expect(&progress, *folder,
+                        text_format("%s%s", line(1, 2, slow),
+                                    line(2, 2, "Linking CXX executable bin/clang-19")));
+        progress_line(&progress, text_format("[1/2] %s", slow));
+        double share = progress_share(&progress);
+        assert_true(*folder == thin ? share < 0.1 : share > 0.9);
+    }
 }
 
 int test_progress(void)
@@ -87,6 +105,7 @@ int test_progress(void)
         cmocka_unit_test(a_nested_build_is_counted_by_itself),
         cmocka_unit_test(a_batch_of_more_source_is_a_larger_share),
         cmocka_unit_test(a_batch_whose_source_is_still_to_be_generated_costs_as_an_empty_one),
+        cmocka_unit_test(clangs_link_is_most_of_the_work_only_in_the_stage_with_thinlto),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
