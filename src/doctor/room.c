@@ -19,7 +19,7 @@
 
 #define SOURCE_FILES 200000
 
-#define BOLT_MEMORY (19 * GIB) /* while it instruments a Release clang with one back end */
+#define BOLT_MEMORY (20 * GIB) /* while it instruments a Release clang with one back end */
 
 /* The columns of `disk` in stages/requirements.yaml. */
 enum { TO_BUILD, TO_INSTALL, TO_TEST };
@@ -141,7 +141,7 @@ static void examine_memory(struct doctor *doctor)
     else if (config_optimizes(config, "bolt") && config->memory < BOLT_MEMORY)
         doctor_problem(
             doctor, SEVERITY_WARNING, "memory",
-            text_format("the build has %s of memory, and BOLT takes %s or more in one process",
+            text_format("the build has %s of memory, and BOLT can take %s or more in one process",
                         size_text(config->memory), size_text(BOLT_MEMORY)),
             "build where there is more, or leave bolt out of --optimize");
     else if (config->memory > available)

@@ -88,7 +88,7 @@ class Doctor(TestCase):
             self.assertIn(f"the largest compile needs about {needed}", self.doctor("--preset", preset, env=small))
 
     def test_bolt_needs_more_memory_than_any_compile(self):
-        self.assertIn("BOLT takes 19", self.doctor("--optimize", "bolt", "--memory", "16G", code=0))
+        self.assertIn("BOLT can take 20", self.doctor("--optimize", "bolt", "--memory", "16G", code=0))
 
     def test_a_path_that_cmake_would_misread(self):
         for character in ";,$[*":
