@@ -59,6 +59,12 @@
   set:
     LLVM_ENABLE_TERMINFO: OFF
 
+# If the host's compiler links with lld, LLVM adds a flag of lld's to the linker flags. The runtimes
+# inherit those and may link with GNU ld: all probes then fail, and compiler-rt builds nothing.
+- when: first
+  set:
+    LINKER_SUPPORTS_COLOR_DIAGNOSTICS: OFF
+
 # The runtimes inherit this, so a stage that has no lld of its own must not set it.
 - when: no-first lld
   set:

@@ -197,6 +197,10 @@ class Planning(TestCase):
         self.assertEqual((instrumented["batch"], instrumented["cmake"]["LLVM_ENABLE_ASSERTIONS"]), (False, "ON"))
         self.assertNotIn("CMAKE_CXX_FLAGS_RELEASE", instrumented["cmake"])
 
+    def test_the_profile_runtime_inherits_no_flag_of_the_hosts_linker(self):
+        first = llboot_json("plan", "--optimize", "pgo")["stages"][0]["cmake"]
+        self.assertEqual((first["COMPILER_RT_BUILD_PROFILE"], first["LINKER_SUPPORTS_COLOR_DIAGNOSTICS"]), ("ON", "OFF"))
+
     def test_refusals(self):
         front_end = profile_from_text(self.folder / "a", "main\n1\n1\n5\n")
         newer = profile_from_text(self.folder / "b", ":ir\n(llboot profile 2 llvm=19.1.7)\n1\n1\n0\n")
