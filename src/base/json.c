@@ -129,6 +129,11 @@ json_object *json_at(json_object *array, size_t index)
     return index < json_count(array) ? json_object_array_get_idx(array, index) : NULL;
 }
 
+json_object *json_last(json_object *array)
+{
+    return json_at(array, json_count(array) - 1);
+}
+
 char *json_pretty(json_object *value)
 {
     int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;

@@ -36,6 +36,7 @@ struct strings json_keys(json_object *object);
 size_t json_count(json_object *array);
 /* NULL past the end. */
 json_object *json_at(json_object *array, size_t index);
+json_object *json_last(json_object *array);
 
 #define JSON_EACH(item, array)                                                                     \
     for (size_t item##_index = 0; item##_index < json_count(array); item##_index++)                \

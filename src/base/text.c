@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -186,6 +187,14 @@ bool strings_have(struct strings list, const char *item)
 {
     LIST_EACH (candidate, list)
         if (text_equal(*candidate, item))
+            return true;
+    return false;
+}
+
+bool strings_match(struct strings patterns, const char *text)
+{
+    LIST_EACH (pattern, patterns)
+        if (text && fnmatch(*pattern, text, FNM_EXTMATCH) == 0)
             return true;
     return false;
 }

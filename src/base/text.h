@@ -59,6 +59,8 @@ void strings_add(struct strings *list, const char *item);
 void strings_add_all(struct strings *list, struct strings more);
 void strings_add_once(struct strings *list, const char *item);
 bool strings_have(struct strings list, const char *item);
+/* Whether one of the shell patterns, which may be extended ones, matches. NULL matches none. */
+bool strings_match(struct strings patterns, const char *text);
 void strings_sort(struct strings *list);
 char *strings_join(struct strings list, const char *separator);
 /* Splits at any of `separators`, dropping empty pieces. */

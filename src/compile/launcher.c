@@ -57,13 +57,14 @@ int launcher_main(const char *work, struct strings argv)
 {
     struct job job = {.settings = launcher_settings_read(work),
                       .invocation = invocation_parse(argv)};
-    strings_add_all(&argv, shortcut_flags(&job.settings, &job.invocation));
+    struct strings added = shortcut_flags(&job.settings, &job.invocation);
+    if (job.invocation.source && job.settings.ccache)
+        strings_add(&added, text_format(PORTABLE_FLAG "%s/=", work));
+    strings_add_all(&argv, added);
+    strings_add_all(&job.invocation.flags, added);
     if (!job.invocation.source)
         return link_program(&job, argv);
 
-    if (job.settings.ccache)
-        strings_add(&argv, text_format(PORTABLE_FLAG "%s/=", work));
-    job.invocation = invocation_parse(argv);
     const char *record_path = text_format("%s" RECORD_SUFFIX, job.invocation.object);
     job.peak_before = json_int(store_peek(record_path, "compile"), "peak_memory");
     job.record = store_new("compile");

@@ -3,8 +3,6 @@
 #include "base/data.h"
 #include "os/path.h"
 
-#include <fnmatch.h>
-
 static bool runs_in(const char *stage)
 {
     return stage && text_equal(path_real("."), path_real(stage));
@@ -15,18 +13,10 @@ static const struct node *entry_of(const char *kind)
     return node_get(data_yaml("stages/shortcuts.yaml"), kind);
 }
 
-static bool matches(struct strings patterns, const char *output)
-{
-    LIST_EACH (pattern, patterns)
-        if (output && fnmatch(*pattern, output, FNM_EXTMATCH) == 0)
-            return true;
-    return false;
-}
-
 static struct strings throwaway_flags(const char *kind, const struct invocation *invocation)
 {
     const struct node *entry = entry_of(kind);
-    return invocation->source && matches(node_words(entry, "objects"), invocation->object)
+    return invocation->source && strings_match(node_words(entry, "objects"), invocation->object)
                ? node_words(entry, "flags")
                : (struct strings){0};
 }
@@ -39,7 +29,7 @@ static bool takes_fat_flag(const struct launcher_settings *settings,
     if (invocation->source)
         return !settings->shared;
     return settings->shared ||
-           matches(node_words(entry_of("fat-lto"), "programs"), invocation->object);
+           strings_match(node_words(entry_of("fat-lto"), "programs"), invocation->object);
 }
 
 struct strings shortcut_flags(const struct launcher_settings *settings,

@@ -12,7 +12,6 @@
 #include "run/fan_out.h"
 #include "run/progress.h"
 
-#include <fnmatch.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,9 +36,8 @@ static struct strings sampled_objects(const char *ninja)
     struct strings all = objects_of_target(ninja, "clang"), patterns = node_words(table, "objects"),
                    busy = {0};
     LIST_EACH (object, all)
-        LIST_EACH (pattern, patterns)
-            if (fnmatch(*pattern, *object, FNM_EXTMATCH) == 0)
-                strings_add(&busy, *object);
+        if (strings_match(patterns, *object))
+            strings_add(&busy, *object);
     return objects_sample(busy, strtoul(node_text(table, "files"), NULL, 10));
 }
 

@@ -20,8 +20,7 @@ json_object *plan_step(json_object *plan, const char *id)
 
 json_object *plan_last_stage(json_object *plan)
 {
-    json_object *stages = json_get(plan, "stages");
-    return json_at(stages, json_count(stages) - 1);
+    return json_last(json_get(plan, "stages"));
 }
 
 const char *plan_thinlto_folder(json_object *plan)

@@ -47,6 +47,20 @@ static enum exit_code report_failure(struct runner *runner, json_object *step,
     return EXIT_JOB_FAILED;
 }
 
+static void expect_ninja_jobs(struct runner *runner, struct command ninja)
+{
+    const char *folder = ninja.folder;
+    struct strings dry = {0};
+    LIST_EACH (word, ninja.argv) {
+        if (text_equal(*word, "-C") && word[1])
+            folder = word[1];
+        strings_add(&dry, *word);
+    }
+    strings_add(&dry, "-n");
+    ninja.argv = dry;
+    progress_expect(&runner->progress, folder, process_capture(&ninja).output);
+}
+
 static enum exit_code run_step(struct runner *runner, json_object *step, json_object *inputs,
                                bool may_retry)
 {
@@ -73,12 +87,8 @@ static enum exit_code run_step(struct runner *runner, json_object *step, json_ob
         dprintf(log, "-- environment: %s\n-- dropped from it: %s\n",
                 shell_command(command.environment),
                 strings_join(environment_dropped(command.environment), " "));
-    if (json_flag(step, "dry_run")) {
-        struct command dry = command;
-        dry.argv = json_strings(step, "argv");
-        strings_add(&dry.argv, "-n");
-        progress_expect(&runner->progress, dry.argv.items[2], process_capture(&dry).output);
-    }
+    if (json_flag(step, "dry_run"))
+        expect_ninja_jobs(runner, command);
     struct outcome outcome = supervise(
         command, log, &(struct observer){&runner->progress, progress_line, progress_tick});
     close(log);

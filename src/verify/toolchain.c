@@ -51,8 +51,8 @@ static void infer_from_files(struct toolchain *toolchain)
 /* The variables say what was built, even where a user's own have overruled llboot's. */
 static void read_manifest(struct toolchain *toolchain)
 {
-    json_object *manifest = toolchain->manifest, *stages = json_get(manifest, "stages");
-    json_object *cmake = json_get(json_at(stages, json_count(stages) - 1), "cmake");
+    json_object *manifest = toolchain->manifest;
+    json_object *cmake = json_get(json_last(json_get(manifest, "stages")), "cmake");
     struct strings *words = &toolchain->facts.words, variables = json_keys(cmake);
     toolchain->facts.llvm = json_text(manifest, "llvm_version");
     toolchain->architectures = json_strings(manifest, "device_architectures");
