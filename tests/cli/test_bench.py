@@ -5,6 +5,7 @@ from collections import defaultdict
 from support import ROOT, Mini, TestCase, environment, output_of
 
 sys.path.append(str(ROOT / "ci"))
+import fit_costs
 import replay
 
 
@@ -17,9 +18,18 @@ class Bench(TestCase):
         build = replay.Build([stage, stage], compare=128, serial=7)
         self.assertEqual([build.elapsed(cores) for cores in (2, 64, 256)], [501, 319, 319])
 
+    def test_costs_are_fitted_by_kind_and_size_and_keep_their_total(self):
+        shipped = {"batch": [5, 0], "link": [5]}
+        jobs = [fit_costs.Job("batch", 6, 1), fit_costs.Job("batch", 10, 2), fit_costs.Job("batch", 22, 5), fit_costs.Job("link", 2, 0)]
+        fitted = fit_costs.fit(jobs, shipped)
+        self.assertEqual(fitted, {"batch": [1, 2], "link": [1]})
+        self.assertEqual(fit_costs.foreseen_lengths(jobs, fitted), [1] * 9)
+        self.assertAlmostEqual(fit_costs.foreseen_lengths(jobs, shipped)[0], 0.6)
+
     def test_every_figure_comes_out(self):
         text = output_of(ROOT / "ci/bench.py", *Mini(self.folder).arguments(), env=environment())
         self.assertRegex(text, r"one plain stage +[\d.]+ ± 0.0 CPU-minutes, from 12 of its 12 compiles")
         for name in "stage3", "compare", "llboot's build", "lost to failed batches", "cores kept busy", "llboot and its launcher", "build again", "the shipped clang":
             self.assertRegex(text, rf"(?m)^{name} +.*[1-9]")
         self.assertRegex(text, r"\| stage3 \|")
+        self.assertRegex(output_of(sys.executable, ROOT / "ci/fit_costs.py", self.folder / "work/stage3"), r"\*Linking CXX executable\* +[1-9]")

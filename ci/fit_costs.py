@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Fits the figures of stages/costs.yaml to a stage that has been built, and prints both.
+
+The fitted figures are scaled to the same total as the shipped ones, so any processor will do. The
+last lines say how far each set would have put the stage's length, at each tenth of it.
+    usage: ci/fit_costs.py WORK/STAGE
+"""
+import json
+import re
+import statistics
+import sys
+from collections import defaultdict
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import accumulate
+from pathlib import Path
+from string import Template
+
+import yaml
+
+SHIPPED = Path(__file__).resolve().parent.parent / "stages/costs.yaml"
+
+Costs = dict[str, list[float]]  # by pattern: a fixed figure, and perhaps one for each megabyte
+
+
+@dataclass
+class Job:
+    pattern: str
+    seconds: float
+    megabytes: float
+
+    def cost(self, costs: Costs) -> float:
+        return sum(figure * amount for figure, amount in zip(costs[self.pattern], (1, self.megabytes)))
+
+
+def printed_lines(folder: Path) -> dict[str, str]:
+    """By the first output of each job."""
+    rules = dict(re.findall(r"^rule (\S+)\n(?:  .*\n)*?  description = (.*)", (folder / "CMakeFiles/rules.ninja").read_text(), re.M))
+    lines = {}
+    for output, rule, settings in re.findall(r"^build ([^ :]+).*?: (\S+).*\n((?:  .*\n)*)", (folder / "build.ninja").read_text(), re.M):
+        variables = dict(re.findall(r"  (\w+) = (.*)", settings), out=output)
+        lines[output] = "[1/1] " + Template(rules.get(rule, "")).safe_substitute(variables)
+    return lines
+
+
+def megabytes_in_batch(unity: Path) -> float:
+    members = re.findall(r'#include "(.*)"', unity.read_text()) if unity.parent.name == "Unity" else []
+    return sum(Path(member).stat().st_size for member in members) / 1e6
+
+
+def read_jobs(folder: Path, costs: Costs) -> list[Job]:
+    """In the order in which they ended."""
+    lines = printed_lines(folder)
+    jobs = []
+    for entry in (folder / ".ninja_log").read_text().splitlines()[1:]:
+        start, end, _, output, _ = entry.split("\t")
+        if line := lines.pop(output, None):
+            # Ninja's time for a compile includes its wait for memory.
+            record = folder / f"{output}.llboot"
+            seconds = json.loads(record.read_text())["cpu_seconds"] if record.exists() else (int(end) - int(start)) / 1000
+            pattern = next(pattern for pattern in costs if fnmatchcase(line, pattern))
+            jobs.append(Job(pattern, seconds, megabytes_in_batch((folder / output).with_suffix(""))))
+    return jobs
+
+
+def fit(jobs: list[Job], costs: Costs) -> Costs:
+    scale = sum(job.cost(costs) for job in jobs) / sum(job.seconds for job in jobs)
+    kinds = defaultdict(list)
+    for job in jobs:
+        kinds[job.pattern].append(job)
+    fitted = {}
+    for pattern, kind in kinds.items():
+        sizes, times = [job.megabytes for job in kind], [job.seconds * scale for job in kind]
+        by_size = len(costs[pattern]) > 1 and len(set(sizes)) > 1
+        fitted[pattern] = list(reversed(statistics.linear_regression(sizes, times))) if by_size else [statistics.mean(times)]
+    return fitted
+
+
+def foreseen_lengths(jobs: list[Job], costs: Costs) -> list[float]:
+    """As ratios to the true length."""
+    spent, done = list(accumulate(job.seconds for job in jobs)), list(accumulate(job.cost(costs) for job in jobs))
+    moments = [next(at for at, seconds in enumerate(spent) if seconds >= spent[-1] * tenth / 10) for tenth in range(1, 10)]
+    return [spent[at] / spent[-1] / (done[at] / done[-1]) for at in moments]
+
+
+def main(folder: Path) -> None:
+    shipped = {pattern: [float(word) for word in str(text).split()] for pattern, text in yaml.safe_load(SHIPPED.read_text()).items()}
+    jobs = read_jobs(folder, shipped)
+    fitted = fit(jobs, shipped)
+    print(f"{'':50} {'jobs':>5} {'shipped':>12} {'fitted':>12}")
+    for pattern in filter(fitted.__contains__, shipped):
+        figures = (" ".join(f"{figure:.3g}" for figure in costs[pattern]) for costs in (shipped, fitted))
+        print(f"{pattern:50} {sum(job.pattern == pattern for job in jobs):5}", *(f"{text:>12}" for text in figures))
+    for name, costs in ("shipped", shipped), ("fitted", fitted):
+        print(f"{name:8}", *(f"{ratio:.2f}" for ratio in foreseen_lengths(jobs, costs)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
