@@ -29,23 +29,24 @@ libraries:
   z3: {switch: LLVM_ENABLE_Z3_SOLVER, pkg_config: z3, header: z3.h, link: -lz3, licence: MIT, packages: libz3-dev z3-devel z3prover}
 
 # Estimates of the room that each part takes: in the work directory, installed, and, where that is
-# much, for the files that its tests leave.
+# much, for its tests. Those of the preset `default` are from a build of 19.1.7 with three back ends,
+# with room to spare for later versions and more back ends.
 disk:
   source: 2G
-  throwaway: 3G
-  instrumented: 6G
-  llvm: 6G 2G
+  throwaway: 1.5G
+  instrumented: 3G
+  llvm: 3.5G 2G 2.5G
   bolt: 1G 512M
-  clang: 8G 2G
+  clang: 3G 2G 3G
   clang-tools-extra: 4G 1G
-  flang: 8G 2G
-  lld: 512M 256M
+  flang: 2G 1G 512M
+  lld: 256M 256M 512M
   lldb: 3G 1G
   polly: 512M 128M
   libclc: 1G 256M
   libc: 1G 16M
   libcxx: 1G 32M
-  mlir: 6G 2G
-  compiler-rt: 1G 256M 8G
-  openmp: 256M 16M
-  offload: 1G 128M
+  mlir: 2.5G 1.5G 512M
+  compiler-rt: 256M 128M 8G
+  openmp: 64M 16M
+  offload: 256M 128M

@@ -33,7 +33,7 @@ static long long estimate(const char *part, size_t column)
 
 static int debug_factor(const struct config *config)
 {
-    enum { WITH_DEBUG_INFORMATION = 6 };
+    enum { WITH_DEBUG_INFORMATION = 12 };
     return strstr(recipe_text(config->recipe, OPT_BUILD_TYPE), "Deb") ? WITH_DEBUG_INFORMATION : 1;
 }
 

@@ -126,11 +126,14 @@ class Doctor(TestCase):
             errors = self.doctor_under(f"--as={6 * GIB}", "--runtimes", runtimes, program=plain).stderr
             self.assertEqual(set(re.findall(r"ulimit -v (\w+)", errors)), {advice}, errors)
 
-    def test_the_files_that_the_sanitizers_tests_leave_are_counted(self):
-        def needed(tests):
-            checks = llboot_json(*self.arguments("--runtimes", "compiler-rt", "--tests", tests))["checks"]
-            return float(re.search(r"work directory needs about ([\d.]+) GiB", str(checks))[1])
-        self.assertGreater(needed("compiler-rt") - needed("none"), 7.4)
+    def test_the_estimates_of_room_are_a_little_over_what_a_real_build_took(self):
+        def needed(tests, folder="work directory"):
+            checks = llboot_json("doctor", *NO_GPUS, "--stages", "1", "--tests", tests, "--work", self.folder / "work", "--prefix", self.folder / "prefix")["checks"]
+            return float(re.search(rf"{folder} needs about ([\d.]+) GiB", str(checks))[1])
+        untested = needed("none")
+        suites = {"llvm": 2.2, "clang": 2.5, "flang": 0.4, "compiler-rt": 7.4}
+        for estimate, taken in (untested, 10.6), (needed("none", "prefix"), 5.2), *((needed(name) - untested, size) for name, size in suites.items()):
+            self.assertTrue(taken <= estimate <= 1.5 * taken, (estimate, taken))
 
     def test_what_is_added_to_a_begun_build_needs_room(self):
         mini = Mini(self.folder, "--stages", "1")
@@ -140,8 +143,8 @@ class Doctor(TestCase):
             checks = llboot_json("doctor", *mini.arguments(*flags))["checks"]
             return re.search(r"work directory needs about (.*?) more", str(checks))[1]
         self.assertRegex(needed(), "^0 ")
-        self.assertEqual(needed("--projects", "clang,lld,mlir"), "6.0 GiB")
-        self.assertEqual(needed("--runtimes", "compiler-rt", "--tests", "compiler-rt"), "9.0 GiB")
+        self.assertEqual(needed("--projects", "clang,lld,mlir"), "2.5 GiB")
+        self.assertEqual(needed("--runtimes", "compiler-rt", "--tests", "compiler-rt"), "8.2 GiB")
 
     def test_root_is_told_which_tests_fail(self):
         self.assertEqual("'Permission denied'" in self.doctor("--preset", "minimal", "--llvm", "14.0.6", code=0), os.geteuid() == 0)
