@@ -5,7 +5,6 @@ The fitted figures are scaled to the same total as the shipped ones, so any proc
 last lines say how far each set would have put the stage's length, at each tenth of it.
     usage: ci/fit_costs.py WORK/STAGE
 """
-import json
 import re
 import statistics
 import sys
@@ -17,6 +16,8 @@ from pathlib import Path
 from string import Template
 
 import yaml
+
+from replay import compile_seconds, logged_seconds
 
 SHIPPED = Path(__file__).resolve().parent.parent / "stages/costs.yaml"
 
@@ -52,12 +53,10 @@ def read_jobs(folder: Path, costs: Costs) -> list[Job]:
     """In the order in which they ended."""
     lines = printed_lines(folder)
     jobs = []
-    for entry in (folder / ".ninja_log").read_text().splitlines()[1:]:
-        start, end, _, output, _ = entry.split("\t")
-        if line := lines.pop(output, None):
-            # Ninja's time for a compile includes its wait for memory.
-            record = folder / f"{output}.llboot"
-            seconds = json.loads(record.read_text())["cpu_seconds"] if record.exists() else (int(end) - int(start)) / 1000
+    for output, logged in logged_seconds(folder).items():
+        if line := lines.get(output):
+            compiled = compile_seconds(folder, output)
+            seconds = logged if compiled is None else compiled
             pattern = next(pattern for pattern in costs if fnmatchcase(line, pattern))
             jobs.append(Job(pattern, seconds, megabytes_in_batch((folder / output).with_suffix(""))))
     return jobs

@@ -15,6 +15,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Optional
 
 FIRST_NODE_CORES = 64
 FIRST_NODE_SHARE = 0.03  # docs/performance.md says how it was measured
@@ -66,20 +67,33 @@ class Build:
         return sum(stage.elapsed(cores) for stage in self.stages) + self.after_stages(cores)
 
 
-def read_stage(folder: Path, build: list[str], serial: float) -> Stage:
+def logged_seconds(folder: Path) -> dict[str, float]:
+    """By output, in the order in which the jobs first ended."""
     logged = {}
     for line in (folder / ".ninja_log").read_text().splitlines()[1:]:
         start, end, _, name, _ = line.split("\t")
         logged[name] = (int(end) - int(start)) / 1000
+    return logged
+
+
+def compile_seconds(folder: Path, output: str) -> Optional[float]:
+    """From the launcher's record, since Ninja's time for a compile includes its wait for memory."""
+    record = folder / f"{output}.llboot"
+    if not (output.endswith(".o") and record.exists()):
+        return None
+    times = json.loads(record.read_text())
+    return times["cpu_seconds"] + times.get("remote_seconds", 0)
+
+
+def read_stage(folder: Path, build: list[str], serial: float) -> Stage:
+    logged = logged_seconds(folder)
     graph = subprocess.run([*build[:3], "-t", "graph", *build[3:-1]], text=True, stdout=subprocess.PIPE, check=True).stdout
     stage = Stage(folder.name, serial, {}, set(), defaultdict(list))
     for node, name in re.findall(r'^"(\w+)" \[label="([^"]*)"', graph, re.M):
         # A generated file is in the graph twice, once by its whole path.
         stage.seconds[node] = 0 if name.startswith("/") else logged.get(name, 0)
-        record = folder / f"{name}.llboot"
-        if name.endswith(".o") and record.exists():
-            times = json.loads(record.read_text())
-            stage.seconds[node] = times["cpu_seconds"] + times.get("remote_seconds", 0)
+        if (compiled := compile_seconds(folder, name)) is not None:
+            stage.seconds[node] = compiled
             stage.compiles.add(node)
     for source, user in re.findall(r'^"(\w+)" -> "(\w+)"', graph, re.M):
         stage.seconds.setdefault(source, 0)

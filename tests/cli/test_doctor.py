@@ -128,12 +128,12 @@ class Doctor(TestCase):
 
     def test_the_estimates_of_room_are_a_little_over_what_a_real_build_took(self):
         def needed(tests, folder="work directory"):
-            checks = llboot_json("doctor", *NO_GPUS, "--stages", "1", "--tests", tests, "--work", self.folder / "work", "--prefix", self.folder / "prefix")["checks"]
+            checks = llboot_json(*self.arguments("--preset", "default", "--stages", "1", "--tests", tests))["checks"]
             return float(re.search(rf"{folder} needs about ([\d.]+) GiB", str(checks))[1])
         untested = needed("none")
         suites = {"llvm": 2.2, "clang": 2.5, "flang": 0.4, "compiler-rt": 7.4}
         for estimate, taken in (untested, 10.6), (needed("none", "prefix"), 5.2), *((needed(name) - untested, size) for name, size in suites.items()):
-            self.assertTrue(taken <= estimate <= 1.5 * taken, (estimate, taken))
+            self.assertTrue(taken < estimate <= 1.5 * taken, (estimate, taken))
 
     def test_what_is_added_to_a_begun_build_needs_room(self):
         mini = Mini(self.folder, "--stages", "1")
