@@ -9,9 +9,9 @@
 
 static char *to_hex(const unsigned char sum[SHA256_DIGEST_LENGTH])
 {
-    char *hex = mem_alloc(2 * SHA256_DIGEST_LENGTH + 1);
-    for (size_t i = 0; i < SHA256_DIGEST_LENGTH; i++)
-        snprintf(hex + 2 * i, 3, "%02x", sum[i]);
+    char *hex = mem_alloc(DIGEST_LENGTH + 1);
+    for (size_t i = 0; i < DIGEST_LENGTH; i++)
+        hex[i] = "0123456789abcdef"[i % 2 ? sum[i / 2] & 15 : sum[i / 2] >> 4];
     return hex;
 }
 

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+enum { DIGEST_LENGTH = 64 };
+
 char *digest_bytes(const void *bytes, size_t length);
 /* The first 64 bits: enough to name a file or key a step. */
 char *digest_short(const char *text);

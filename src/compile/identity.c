@@ -13,8 +13,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { DIGEST_LENGTH = 64 };
-
 static const char *digest_of_files(struct strings paths)
 {
     struct buffer digests = {0};

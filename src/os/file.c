@@ -27,6 +27,11 @@ char *file_read(const char *path, size_t *length)
     if (descriptor < 0)
         return NULL;
     struct buffer content = {0};
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && status.st_size > 0) {
+        content.capacity = (size_t)status.st_size + 2;
+        *(content.data = mem_resize(NULL, content.capacity)) = '\0';
+    }
     bool ok = file_read_rest(descriptor, &content);
     int cause = errno;
     close(descriptor);
@@ -113,6 +118,23 @@ bool file_copy(const char *from, const char *to, mode_t mode, struct diag *diag)
     return ok;
 }
 
+bool file_update(const char *path, const char *text, struct diag *diag)
+{
+    enum { MOST_LINKS = 40 };
+    const char *target;
+    for (int links = 0; links < MOST_LINKS && (target = file_link_target(path)); links++)
+        path = *target == '/' ? target : path_join(path_parent(path), target);
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return errno == ENOENT ? file_write(path, text, diag) : diag_errno(diag, "write", path);
+    if (!file_write_bytes(path, text, strlen(text), old.st_mode & 0700, diag))
+        return false;
+    /* Only root can give a file away, and only a member can give it to a group. */
+    bool same_group = chown(path, old.st_uid, old.st_gid) == 0 || chown(path, -1, old.st_gid) == 0;
+    return chmod(path, old.st_mode & (same_group ? 0777 : 0747)) == 0 ||
+           diag_errno(diag, "set the mode of", path);
+}
+
 bool file_rename(const char *from, const char *to, struct diag *diag)
 {
     return rename(from, to) == 0 || diag_errno(diag, text_format("rename %s to", from), to);
@@ -140,11 +162,22 @@ long long file_size(const char *path)
     return stat(path, &status) == 0 ? status.st_size : -1;
 }
 
+long long nanoseconds(struct timespec time)
+{
+    return time.tv_sec * SECOND + time.tv_nsec;
+}
+
 long long file_time(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 ? status.st_mtim.tv_sec * 1000000000LL + status.st_mtim.tv_nsec
-                                    : -1;
+    return stat(path, &status) == 0 ? nanoseconds(status.st_mtim) : -1;
+}
+
+long long file_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return nanoseconds(now);
 }
 
 bool folder_make(const char *path, struct diag *diag)
@@ -211,6 +244,13 @@ long long folder_disk_usage(const char *path)
             bytes += entry->fts_statp->st_blocks * 512LL;
     fts_close(tree);
     return bytes;
+}
+
+void folder_prune(const char *path, const char *root)
+{
+    do
+        path = path_parent(path);
+    while (strlen(path) > strlen(root) && rmdir(path) == 0);
 }
 
 bool tree_remove(const char *path, struct diag *diag)

@@ -5,6 +5,9 @@
 #include "base/diag.h"
 
 #include <sys/types.h>
+#include <time.h>
+
+#define SECOND 1000000000LL /* as time stamps count */
 
 /* With a NUL after the bytes; `length` may be NULL. NULL, with errno set, on failure. */
 char *file_read(const char *path, size_t *length);
@@ -19,6 +22,8 @@ bool file_write_bytes(const char *path, const void *bytes, size_t length, mode_t
 bool file_write(const char *path, const char *text, struct diag *diag);
 /* The same, but with no sync: a source tree has 150,000 files. */
 bool file_copy(const char *from, const char *to, mode_t mode, struct diag *diag);
+/* For a file of the user's: a link to it stays a link, and it keeps its mode and group. */
+bool file_update(const char *path, const char *text, struct diag *diag);
 bool file_rename(const char *from, const char *to, struct diag *diag);
 /* Makes `path` a symbolic link to `target`, replacing an older link. */
 bool file_link(const char *target, const char *path, struct diag *diag);
@@ -31,6 +36,9 @@ bool file_equal(const char *a, const char *b);
 long long file_size(const char *path);
 /* In nanoseconds; -1 if the file is missing. */
 long long file_time(const char *path);
+long long nanoseconds(struct timespec time);
+/* The stamp that a local file would get now. */
+long long file_clock(void);
 
 bool folder_make(const char *path, struct diag *diag);
 /* A new private folder inside `parent`; NULL on failure. */
@@ -41,6 +49,8 @@ struct strings folder_names(const char *path);
  * Entries named `skip` (may be NULL) are left out, with all that is in them. */
 struct strings folder_files(const char *path, const char *skip);
 long long folder_disk_usage(const char *path);
+/* Removes the folders above `path` that are empty, up to `root`, which stays. */
+void folder_prune(const char *path, const char *root);
 /* Removes a file, a link or a whole folder. What is already gone is no error. */
 bool tree_remove(const char *path, struct diag *diag);
 
