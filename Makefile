@@ -91,7 +91,7 @@ lint:
 # Each is KIND:PATH, for `llboot generate KIND`.
 GENERATED = man:share/man/man1/llboot.1 bash:share/bash-completion/completions/llboot \
 	zsh:share/zsh/site-functions/_llboot schema:share/llboot/recipe.schema.json
-MANUAL = README.md LICENSE $(wildcard docs/*)
+MANUAL = README.md CHANGELOG.md LICENSE $(wildcard docs/*)
 ROOT = $(DESTDIR)$(prefix)
 
 install: all

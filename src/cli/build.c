@@ -4,8 +4,12 @@
 #include "cli/load.h"
 #include "cluster/crew.h"
 #include "doctor/doctor.h"
+#include "os/path.h"
+#include "os/store.h"
 #include "plan/plan.h"
 #include "report/plan.h"
+#include "report/verdict.h"
+#include "results/latest.h"
 #include "run/runner.h"
 
 static bool check_step_name(json_object *plan, const char *flag, const char *id, struct diag *diag)
@@ -52,6 +56,8 @@ enum exit_code command_build(const struct arguments *arguments, struct diag *dia
     fputs(plan_headline(plan), stderr);
     enum exit_code code = run_in_workdir(plan, &request, diag);
     if (code == EXIT_OK && !request.only && !request.until) {
+        json_object *verdict = store_peek(path_join(config.work, VERDICT_FILE), "verdict");
+        fputs(verdict_names_text(json_get(verdict, "summary")), stderr);
         if (plan_step(plan, "install"))
             printf("LLVM %s is installed and verified in %s\n", config.llvm, config.prefix);
         else

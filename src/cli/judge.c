@@ -68,7 +68,7 @@ static enum exit_code accept_failures(const char *path, const struct results *re
     }
     if (!to_file)
         fputs(text.data, stdout);
-    else if (!file_write(path, text.data, diag))
+    else if (!file_update(path, text.data, diag))
         return EXIT_JOB_FAILED;
     else
         printf("added %zu to %s; replace each reason with the real cause\n", added, path);
@@ -82,11 +82,18 @@ enum exit_code command_judge(const struct arguments *arguments, struct diag *dia
         diag_error(diag, NULL, "`llboot judge` needs lit's results, as files or on standard input");
         return EXIT_BAD_INPUT;
     }
+    const char *number = json_text(arguments->own, "expect-tests");
+    long tests = 0;
+    if (number && (!text_to_count(text_trim(number), &tests) || !tests)) {
+        diag_error(diag, "--expect-tests", "'%s' is not a number of tests", number);
+        diag_remedy(diag, "give lit's \"Total Discovered Tests\" in digits alone, such as 21045");
+        return EXIT_BAD_INPUT;
+    }
     json_object *description = json_new();
     policy_describe(description, &arguments->flags);
     struct policy policy;
     struct results results = {0};
-    bool ok = judging_format(arguments, diag) && policy_load(&policy, description, diag);
+    bool ok = judging_format(arguments, diag) && policy_load(&policy, description, NULL, diag);
     LIST_EACH (path, files)
         ok = ok && results_read_file(&results, *path, diag);
     if (!ok)
@@ -94,7 +101,11 @@ enum exit_code command_judge(const struct arguments *arguments, struct diag *dia
 
     const char *expected = json_text(arguments->own, "expect"),
                *version = recipe_text(&arguments->flags, OPT_LLVM);
-    policy.expected_suites = text_split(expected ? expected : "", ",");
+    struct strings suites = text_split(expected ? expected : "", ",");
+    LIST_EACH (suite, suites)
+        if (*text_trim(*suite))
+            strings_add(&policy.expected_suites, text_trim(*suite));
+    policy.expected_tests = (size_t)tests;
     policy.facts = results.facts;
     policy.facts.llvm = version ? version : results.facts.llvm;
     if (!policy.facts.words.count && policy.known.count)

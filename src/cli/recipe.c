@@ -15,7 +15,7 @@ static enum exit_code deliver(const char *recipe, const char *path, struct diag 
         return EXIT_OK;
     }
     const char *whole = path_absolute(path, NULL);
-    if (path_exists(whole)) {
+    if (path_exists(whole) || file_link_target(whole)) {
         diag_error(diag, NULL, "%s is already there", path);
         diag_remedy(diag, "remove it, or give --output another name; - prints the recipe");
         return EXIT_BAD_INPUT;

@@ -50,6 +50,7 @@ const struct subcommand subcommands[] = {
      "Judge lit's JSON, JUnit XML or logs from any build; - is standard input.", command_judge, 0,
      SIZE_MAX, .recipe_keys = POLICY_KEYS " llvm",
      .flags = {{"expect", "SUITES", "suites that must be there, or the results are incomplete"},
+               {"expect-tests", "N", "with fewer tests than this, the results are incomplete"},
                {"accept", "FILE", "add the failures to this list of known ones; - prints it"},
                VERDICT_FLAGS}},
     {"diff", "OLD NEW", "List new failures, fixes and vanished tests between two results.",

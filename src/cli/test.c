@@ -10,6 +10,7 @@
 #include "plan/plan.h"
 #include "report/build.h"
 #include "report/verdict.h"
+#include "results/latest.h"
 #include "results/policy.h"
 #include "results/read.h"
 #include "results/write.h"
@@ -103,6 +104,8 @@ static enum exit_code run_component(const struct arguments *arguments, json_obje
     }
     if (!filter && !results_write(path, &results, diag))
         return EXIT_JOB_FAILED;
+    if (!filter)
+        results_require_a_test(&results, 0, component);
     LIST_EACH (test, results.tests)
         *LIST_ADD(all->tests) = *test;
     strings_add_all(&all->gaps, results.gaps);
@@ -117,7 +120,7 @@ static bool update_results_file(json_object *plan, struct strings components, st
         strings_add_once(&all, *component);
     struct results results = results_for(plan);
     results_gather(plan, all, &results, diag);
-    return results_write(path_join(json_text(plan, "work"), RESULTS_FILE), &results, diag);
+    return latest_store(json_text(plan, "work"), &results, false, diag);
 }
 
 enum exit_code command_test(const struct arguments *arguments, struct diag *diag)
@@ -136,7 +139,7 @@ enum exit_code command_test(const struct arguments *arguments, struct diag *diag
         return EXIT_JOB_FAILED;
     policy_describe(json_get(plan, "policy"), &arguments->flags);
     if (!components.count || !is_built(plan, components.items[0], diag) ||
-        !policy_load(&policy, json_get(plan, "policy"), diag))
+        !policy_load(&policy, json_get(plan, "policy"), json_text(plan, "work"), diag))
         return EXIT_BAD_INPUT;
     if (recipe_place(&arguments->flags, OPT_JOBS))
         json_put_int(plan, "jobs", recipe_number(&arguments->flags, OPT_JOBS));
@@ -149,7 +152,10 @@ enum exit_code command_test(const struct arguments *arguments, struct diag *diag
             return code;
     }
     policy.facts = results.facts;
-    if (!json_text(arguments->own, "filter"))
+    if (json_text(arguments->own, "filter"))
+        *LIST_ADD(results.parts) =
+            (struct chosen_part){.end = results.tests.count, .discovered = 1};
+    else
         policy.expected_suites = expected_suites(plan, components);
     struct verdict verdict = judge(&results, &policy);
     if (!json_text(arguments->own, "filter") && !update_results_file(plan, components, diag))

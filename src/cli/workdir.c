@@ -10,6 +10,7 @@
 #include "report/build.h"
 #include "report/html.h"
 #include "report/table.h"
+#include "report/verdict.h"
 #include "run/workdir.h"
 
 static void print_install(json_object *manifest, bool as_json)
@@ -51,6 +52,7 @@ static void print_install(json_object *manifest, bool as_json)
                   : "not run");
     struct buffer text = {0};
     table_render(&table, false, &text);
+    buffer_add(&text, verdict_names_text(tests));
     fputs(text.data, stdout);
 }
 

@@ -11,7 +11,7 @@
 #include "os/store.h"
 #include "plan/plan.h"
 #include "recipe/write.h"
-#include "results/write.h"
+#include "results/latest.h"
 #include "source/fetch.h"
 
 #include <string.h>

@@ -100,7 +100,7 @@ static void watch_tests(void *context, const char *text)
     struct log_line line = log_line_parse(copy);
     if (line.kind == LOG_RESULT && lit->done < lit->total)
         lit->count(++lit->done, lit->total);
-    if (line.kind == LOG_RESULT && lit_failed(line.code))
+    if (line.kind == LOG_RESULT && line.code < LIT_CODE_COUNT && lit_failed(line.code))
         lit->say(
             text_format("%s: %.*s", lit_codes[line.code].code, (int)line.name_length, line.name));
     mem_free(copy);

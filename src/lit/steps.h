@@ -11,6 +11,8 @@ enum exit_code step_verdict(json_object *plan, json_object *with, struct diag *d
 
 /* Empty results with the facts of this plan and this machine. */
 struct results results_for(json_object *plan);
+/* Leaves a gap unless one of the tests from number `first` on has run. */
+void results_require_a_test(struct results *results, size_t first, const char *component);
 /* Adds the stored results of these components; those that have none leave a gap. */
 void results_gather(json_object *plan, struct strings components, struct results *results,
                     struct diag *diag);

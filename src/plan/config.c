@@ -146,6 +146,7 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
     resolve_optimize(config, diag);
     resolve_components(config, diag);
     resolve_targets(config, diag);
+    resolve_tests(config, diag); /* of all components, also those that the GPUs have brought */
     check_conflicts(config, diag);
     return !diag->failed;
 }

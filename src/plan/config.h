@@ -77,6 +77,7 @@ bool resolve_version(struct config *config, struct diag *diag);
 void resolve_source(struct config *config, struct diag *diag);
 void resolve_components(struct config *config, struct diag *diag);
 void resolve_targets(struct config *config, struct diag *diag);
+void resolve_tests(struct config *config, struct diag *diag);
 void resolve_switches(struct config *config, struct diag *diag);
 void resolve_optimize(struct config *config, struct diag *diag);
 void resolve_workers(struct config *config, struct diag *diag);

@@ -74,7 +74,7 @@ static const struct node *component_for_tests(const char *typed)
     return NULL;
 }
 
-static void resolve_tests(struct config *config, struct diag *diag)
+void resolve_tests(struct config *config, struct diag *diag)
 {
     const char *place = recipe_place(config->recipe, OPT_TESTS);
     struct strings typed = recipe_list(config->recipe, OPT_TESTS), chosen = {0}, left_out = {0};
@@ -164,5 +164,4 @@ void resolve_components(struct config *config, struct diag *diag)
             "the preset 'runtimes' builds openmp, with or without offload, and nothing else");
         diag_remedy(diag, "choose the preset 'default' or 'core' for anything more");
     }
-    resolve_tests(config, diag);
 }

@@ -18,6 +18,17 @@ json_object *plan_step(json_object *plan, const char *id)
     return NULL;
 }
 
+bool plan_step_needs(json_object *plan, const char *id, const char *other)
+{
+    struct strings needs = STRINGS(id);
+    for (size_t i = 0; i < needs.count; i++) {
+        struct strings more = json_strings(plan_step(plan, needs.items[i]), "needs");
+        LIST_EACH (need, more)
+            strings_add_once(&needs, *need);
+    }
+    return !text_equal(id, other) && strings_have(needs, other);
+}
+
 json_object *plan_last_stage(json_object *plan)
 {
     return json_last(json_get(plan, "stages"));

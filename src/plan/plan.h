@@ -30,6 +30,9 @@ long plan_ninja_jobs(json_object *plan);
 /* NULL if the plan has no such step. */
 json_object *plan_step(json_object *plan, const char *id);
 
+/* Whether the step `id` uses what `other` makes, itself or through other steps. */
+bool plan_step_needs(json_object *plan, const char *id, const char *other);
+
 json_object *plan_last_stage(json_object *plan);
 /* NULL if no stage is built with ThinLTO. */
 const char *plan_thinlto_folder(json_object *plan);

@@ -7,8 +7,8 @@
 #include "install/install.h"
 #include "install/manifest.h"
 #include "os/path.h"
+#include "results/latest.h"
 #include "results/policy.h"
-#include "results/write.h"
 
 static const struct node *component_named(const char *name)
 {
@@ -89,7 +89,16 @@ static void describe_policy(json_object *plan, const struct config *config, stru
                   text_format("stages/known/%d.txt", version_major(config->llvm)));
     json_put(plan, "max_failed", json_get(policy, "max_failed"));
     check_limits(config, json_get(policy, "max_failed"), diag);
-    policy_load(&(struct policy){0}, policy, diag); /* a mistake in a list shows now */
+    /* A mistake in a list shows now. */
+    policy_load(&(struct policy){0}, policy, config->work, diag);
+    const char *baseline = json_text(policy, "baseline"),
+               *real = baseline ? path_real(baseline) : NULL,
+               *tests = path_real(path_join(config->work, "tests"));
+    if (real && tests && path_below(real, tests)) {
+        diag_error(diag, recipe_place(config->recipe, OPT_BASELINE),
+                   "the tests would overwrite their own baseline, %s", baseline);
+        diag_remedy(diag, "copy it elsewhere, or name %s/" RESULTS_FILE, config->work);
+    }
 }
 
 static void add_tests(json_object *plan, const struct config *config, const char *built)
@@ -106,14 +115,16 @@ static void add_tests(json_object *plan, const struct config *config, const char
     }
     if (!ids.count)
         strings_add(&ids, built);
+    strings_add(&ids, "patch");
     json_object *step = plan_add_step(plan, "verdict", ids, (struct strings){0}),
                 *with = json_get(step, "with");
     json_put(with, "policy", json_get(plan, "policy"));
     json_put_strings(with, "tests", config->tests);
     const char *shipped = data_text(json_text(json_get(plan, "policy"), "shipped_known"));
     json_put_text(with, "shipped_known", digest_short(shipped ? shipped : ""));
-    if (recipe_text(config->recipe, OPT_BASELINE))
-        strings_add(&watched, recipe_text(config->recipe, OPT_BASELINE));
+    const char *baseline = recipe_text(config->recipe, OPT_BASELINE);
+    if (baseline && !latest_is_at(config->work, baseline))
+        strings_add(&watched, baseline);
     json_put_strings(step, "watch", watched);
     json_put_strings(step, "outputs", STRINGS(path_join(config->work, RESULTS_FILE)));
     json_put_bool(step, "go_on", recipe_switch(config->recipe, OPT_INSTALL_ANYWAY));

@@ -7,7 +7,7 @@
 #include "os/path.h"
 #include "os/store.h"
 #include "report/timeline.h"
-#include "results/write.h"
+#include "results/latest.h"
 #include "run/inputs.h"
 #include "run/lock.h"
 #include "run/progress.h"
@@ -19,6 +19,15 @@ bool build_step_is_done(json_object *status, const char *id)
     JSON_EACH (step, json_get(status, "steps"))
         if (text_equal(json_text(step, "id"), id))
             return text_equal(json_text(step, "state"), "done");
+    return false;
+}
+
+/* A result that a later run has made stale is left out. */
+static bool is_current(json_object *status, const char *id)
+{
+    JSON_EACH (step, json_get(status, "steps"))
+        if (text_equal(json_text(step, "id"), id))
+            return strings_have(STRINGS("done", "failed"), json_text(step, "state"));
     return false;
 }
 
@@ -73,6 +82,9 @@ json_object *build_status(json_object *plan, struct diag *diag)
             overall = "unfinished";
     }
     json_put_text(status, "state", holder ? "running" : overall);
+    if (is_current(status, "verdict"))
+        json_put(status, "tests",
+                 json_get(store_peek(path_join(work, VERDICT_FILE), "verdict"), "summary"));
     return status;
 }
 
@@ -146,15 +158,6 @@ static void add_compiles(json_object *entry, const char *folder, json_object *sl
     json_put_int(entry, "disk", folder_disk_usage(folder));
 }
 
-/* A result that a later run has made stale is left out. */
-static bool is_current(json_object *status, const char *id)
-{
-    JSON_EACH (step, json_get(status, "steps"))
-        if (text_equal(json_text(step, "id"), id))
-            return strings_have(STRINGS("done", "failed"), json_text(step, "state"));
-    return false;
-}
-
 void build_add_findings(json_object *status, json_object *plan)
 {
     const char *work = json_text(plan, "work");
@@ -174,11 +177,9 @@ void build_add_findings(json_object *status, json_object *plan)
     json_put_int(status, "work_disk", folder_disk_usage(work));
     if (is_current(status, "compare"))
         json_put(status, "compare", store_peek(path_join(work, COMPARE_FILE), "compare"));
-    if (is_current(status, "verdict")) {
-        json_object *verdict = store_peek(path_join(work, VERDICT_FILE), "verdict");
-        json_put(status, "tests", json_get(verdict, "summary"));
-        json_put(status, "failures", json_get(verdict, "failures"));
-    }
+    if (is_current(status, "verdict"))
+        json_put(status, "failures",
+                 json_get(store_peek(path_join(work, VERDICT_FILE), "verdict"), "failures"));
     if (is_current(status, "install"))
         json_put(status, "verify", store_peek(path_join(work, VERIFY_FILE), "verify"));
     if (build_step_is_done(status, "install"))

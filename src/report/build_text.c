@@ -173,5 +173,7 @@ char *build_text(json_object *status, bool markdown)
     add_table(jobs_table(status), markdown, &out);
     if (json_get(status, "stages"))
         add_findings(status, markdown, &out);
+    else if (*verdict_names_text(json_get(status, "tests")))
+        buffer_format(&out, "\n%s", verdict_names_text(json_get(status, "tests")));
     return out.data;
 }

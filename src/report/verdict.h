@@ -38,4 +38,9 @@ struct failure_groups verdict_groups(const struct verdict *verdict);
 const char *excuse_name(const struct excuse *excuse);
 const char *excuse_state_word(enum excuse_state state);
 
+/* With allowed_failures and flaky, the names of the tests that a pass does not vouch for. */
+json_object *verdict_summary_with_names(const struct verdict *verdict);
+/* Those names, for people; "" if there are none. */
+const char *verdict_names_text(json_object *summary);
+
 #endif

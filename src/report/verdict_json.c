@@ -91,6 +91,20 @@ json_object *verdict_summary(const struct verdict *verdict)
     return summary;
 }
 
+json_object *verdict_summary_with_names(const struct verdict *verdict)
+{
+    json_object *summary = verdict_summary(verdict);
+    struct strings allowed = {0}, flaky = {0};
+    LIST_EACH (failure, verdict->failures)
+        if (!failure->excuse)
+            strings_add(&allowed, failure->test.name);
+    LIST_EACH (test, verdict->flaky)
+        strings_add(&flaky, test->name);
+    json_put_strings(summary, "allowed_failures", allowed);
+    json_put_strings(summary, "flaky", flaky);
+    return summary;
+}
+
 static json_object *add_test(json_object *list, const struct test *test)
 {
     json_object *entry = json_append_object(list);

@@ -182,3 +182,25 @@ char *verdict_markdown(const struct verdict *verdict)
     add_excuses(&page, verdict);
     return page.out.data;
 }
+
+static void add_names(struct buffer *out, struct strings names, const char *what)
+{
+    enum { MOST_NAMES = 50 };
+    if (names.count)
+        buffer_format(out, "%zu test%s %s:\n", names.count, plural(names.count), what);
+    for (size_t i = 0; i < names.count && i < MOST_NAMES; i++)
+        buffer_format(out, "  %s\n", names.items[i]);
+    if (names.count > MOST_NAMES)
+        buffer_format(out, "  and %zu more, which `llboot status --json` lists\n",
+                      names.count - MOST_NAMES);
+}
+
+const char *verdict_names_text(json_object *summary)
+{
+    struct buffer out = {0};
+    bool passed = text_equal(json_text(summary, "verdict"), "pass");
+    add_names(&out, json_strings(summary, "allowed_failures"),
+              passed ? "failed, which the limits allow" : "failed");
+    add_names(&out, json_strings(summary, "flaky"), "failed, and then passed alone");
+    return buffer_text(&out);
+}

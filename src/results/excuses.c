@@ -100,6 +100,10 @@ void excuses_apply(struct verdict *verdict, const struct results *results,
         failure->excuse = excuse;
     }
 
+    LIST_EACH (test, verdict->flaky)
+        if (match_known(&matcher, test->name))
+            strings_add(&verdict->known_flaky, test->name);
+
     matcher = matcher_for_unmatched(verdict);
     if (!matcher.exact.table && !matcher.wildcards.count)
         return;

@@ -9,8 +9,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
-/* A suite in which this many tests ran, and this share of them failed, is a broken set-up. */
-enum { BROKEN_MINIMUM = 20, BROKEN_PERCENT = 90 };
+/* A suite is broken if this many tests fail on their first run, and they are most of it. */
+enum { BROKEN_MINIMUM = 3, SUSPICIOUS_FAILURES = 20 };
 
 struct tally {
     struct verdict *verdict;
@@ -142,20 +142,41 @@ static void apply_limits(struct tally *tally, const struct policy *policy)
     }
 }
 
-static void find_broken_suites(struct verdict *verdict)
+/* Parts that add up to all the tests, as shards do, are a whole run. */
+static void find_whole_suites(struct tally *tally, const struct results *results)
 {
+    bool *chosen = mem_alloc(results->tests.count + 1);
+    LIST_EACH (part, results->parts) {
+        size_t selected = 0;
+        LIST_EACH (other, results->parts)
+            selected += other->discovered == part->discovered ? other->selected : 0;
+        memset(chosen + part->first, selected < part->discovered, part->end - part->first);
+    }
+    for (size_t i = 0; i < results->tests.count; i++)
+        if (!chosen[i])
+            suite_of(tally, results->tests.items[i].name)->whole = true;
+    LIST_EACH (run, results->unnamed)
+        if (!results->parts.count && run->counts[LIT_FAIL] + run->counts[LIT_FLAKYPASS])
+            suite_of(tally, UNNAMED_TEST)->whole = true;
+}
+
+static void find_broken_suites(struct tally *tally, const struct results *results)
+{
+    struct verdict *verdict = tally->verdict;
+    find_whole_suites(tally, results);
+    LIST_EACH (name, verdict->known_flaky)
+        suite_of(tally, *name)->known_flaky++;
     LIST_EACH (suite, verdict->suites) {
-        size_t failed = suite->failed + suite->known + suite->ignored,
-               ran = suite->ran + suite->others_ran;
-        suite->broken =
-            ran >= BROKEN_MINIMUM && failed * 100 >= ran * BROKEN_PERCENT && suite->known < failed;
+        size_t failed = suite->failed + suite->ignored + suite->flaky - suite->known_flaky,
+               ran = suite->ran + suite->others_ran - suite->known - suite->known_flaky;
+        suite->broken = suite->whole && failed >= BROKEN_MINIMUM && 2 * failed > ran;
         if (suite->broken)
-            strings_add(
-                &verdict->reasons,
-                text_format(
-                    "%zu of %zu tests failed in %s: that is a broken set-up, whatever the limit",
-                    failed, ran, suite->name));
-        else if (suite->others_ran && failed - suite->known >= BROKEN_MINIMUM)
+            strings_add(&verdict->reasons,
+                        text_format("%zu of %zu tests failed in %s%s: that is a broken set-up, "
+                                    "whatever the limit",
+                                    failed, ran, suite->name,
+                                    suite->flaky ? " on their first run" : ""));
+        else if (suite->whole && suite->others_ran && failed >= SUSPICIOUS_FAILURES)
             strings_add(&verdict->remarks,
                         text_format("a log does not say how many tests of %s passed, so it may be "
                                     "broken as a whole; lit's -o file would say",
@@ -184,18 +205,42 @@ static void compare_with_baseline(struct verdict *verdict, const struct results 
                             difference.unsupported.count));
 }
 
+/* NULL if a test of that suite is known to have run. */
+static const char *missing_suite(const struct verdict *verdict, const struct results *results,
+                                 const char *expected)
+{
+    LIST_EACH (suite, verdict->suites)
+        if (suite->ran && suite_matches(suite->name, expected))
+            return NULL;
+    bool unknown = false;
+    LIST_EACH (run, results->unnamed) {
+        if (!run->counts[LIT_PASS] && !run->counts[LIT_XFAIL])
+            continue;
+        if (run->title && suite_matches(run->title, expected))
+            return NULL;
+        unknown |= !run->title || text_equal(run->title, "all");
+    }
+    if (!unknown)
+        return text_format("no test of the suite %s ran", expected);
+    return text_format("cannot tell whether the suite %s ran: the log does not name the tests that "
+                       "passed, and no line of Ninja's says \"Running the %s tests\"; judge lit's "
+                       "-o file",
+                       expected, expected);
+}
+
 static struct strings find_gaps(const struct verdict *verdict, const struct results *results,
                                 const struct policy *policy)
 {
     struct strings gaps = {0};
     strings_add_all(&gaps, results->gaps);
     LIST_EACH (expected, policy->expected_suites) {
-        size_t ran = 0;
-        LIST_EACH (suite, verdict->suites)
-            ran += suite_matches(suite->name, *expected) ? suite->ran : 0;
-        if (!ran)
-            strings_add(&gaps, text_format("no test of the suite %s ran", *expected));
+        const char *gap = missing_suite(verdict, results, *expected);
+        if (gap)
+            strings_add(&gaps, gap);
     }
+    if (verdict->total < policy->expected_tests)
+        strings_add(&gaps, text_format("the results have %zu of the %zu tests that were expected",
+                                       verdict->total, policy->expected_tests));
     if (!verdict->ran && !gaps.count)
         strings_add(&gaps, "no test ran");
     return gaps;
@@ -214,7 +259,10 @@ struct verdict judge(const struct results *results, const struct policy *policy)
     struct strings gaps = find_gaps(&verdict, results, policy);
     strings_add_all(&verdict.reasons, gaps);
     apply_limits(&tally, policy);
-    find_broken_suites(&verdict);
+    find_broken_suites(&tally, results);
+    if (results->end_unproven && !policy->expected_tests)
+        strings_add(&verdict.remarks, "lit's JSON looks whole even if the run was stopped; "
+                                      "--expect-tests N, or lit's log, would show that");
     if (policy->baseline)
         compare_with_baseline(&verdict, results, policy->baseline);
     verdict.word = gaps.count              ? VERDICT_INCOMPLETE

@@ -16,6 +16,7 @@ struct policy {
     struct strings ignore; /* parts of names */
     bool ignore_timeouts;
     struct strings expected_suites;
+    size_t expected_tests;          /* 0 if the number is not known */
     const struct results *baseline; /* may be NULL */
     struct facts facts;
     const char *today; /* YYYY-MM-DD */
@@ -49,6 +50,8 @@ struct suite {
     const char *name;
     size_t total, ran, failed, known, ignored, flaky;
     size_t others_ran; /* passes that a log does not name, which may be this suite's */
+    size_t known_flaky;
+    bool whole; /* some of it is from a run that left no test out */
     bool broken;
 };
 
@@ -64,6 +67,7 @@ struct verdict {
     LIST_OF(struct excuse) excuses;
     LIST_OF(struct failure_case) failures; /* excused ones too */
     LIST_OF(struct test) flaky;
+    struct strings known_flaky; /* the names of those that a known failure covers */
 };
 
 struct verdict judge(const struct results *results, const struct policy *policy);

@@ -123,7 +123,7 @@ static char *find_unescaped(char *text, char wanted, bool after_space)
 static const char *bare_name(char *text)
 {
     struct log_line line = log_line_parse(text);
-    if (line.kind == LOG_RESULT)
+    if (line.kind == LOG_RESULT && line.code < LIT_CODE_COUNT)
         return text_slice(line.name, line.name_length);
     const char *name = text_trim(line.text);
     for (enum lit_code code = LIT_FAIL; code < LIT_CODE_COUNT; code++)

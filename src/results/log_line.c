@@ -1,6 +1,7 @@
 #include "results/log_line.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,6 +130,43 @@ static bool parse_stopped(const char *c, struct log_line *line)
     return false;
 }
 
+/* A suite may add result codes of its own. */
+static bool parse_own_code(const char *c, struct log_line *line)
+{
+    size_t length = strspn(c, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+    line->name = c;
+    line->name_length = length;
+    return length && c[length] == ':' && fnmatch(": * :: * ([0-9]* of [0-9]*)", c + length, 0) == 0;
+}
+
+static bool parse_title(const char *c, struct log_line *line)
+{
+    c = strstr(c, "] Running ");
+    if (!c || !take_text(&c, "] Running "))
+        return false;
+    take_text(&c, "the ");
+    const char *end = strstr(c, " regression test");
+    end = end ? end : strstr(c, " test");
+    line->name = c;
+    line->name_length = end ? (size_t)(end - c) : 0;
+    return true;
+}
+
+static enum log_kind parse_build_failure(const char *c)
+{
+    const char *make = strstr(c, ": *** ");
+    if (make && !strstr(text_slice(c, (size_t)(make - c)), "make"))
+        make = NULL;
+    bool failed = text_starts(c, "FAILED: ") || (make && strstr(make, "] Error "));
+    /* make's own exit status is 2, so that is a make above the one that failed. */
+    if (strstr(c, "ninja: build stopped") || (make && text_ends(make, "] Error 2")))
+        return LOG_BUILD_STOPPED;
+    if (strstr(c, "ninja: error: ") || (make && text_ends(make, "Stop.")) ||
+        (failed && (text_ends(c, ".o") || strstr(c, ".o ") || strstr(c, ".o]"))))
+        return LOG_BUILD_BROKEN;
+    return failed && !text_ends(c, "(ignored)") ? LOG_BUILD_FAILED : LOG_OTHER;
+}
+
 static enum log_kind classify(const char *c, struct log_line *line)
 {
     if (!*c)
@@ -154,12 +192,62 @@ static enum log_kind classify(const char *c, struct log_line *line)
     }
     if (parse_header(c, line))
         return LOG_HEADER;
-    return parse_stopped(c, line) ? LOG_STOPPED : LOG_OTHER;
+    if (parse_stopped(c, line))
+        return LOG_STOPPED;
+    if (!text_starts(c, "FAILED") && parse_own_code(c, line))
+        return LOG_RESULT;
+    if (text_starts(c, "<testsuite") || strstr(c, "\"__version__\": [") ||
+        text_starts(c, "{\"llboot\":\"results\""))
+        return LOG_REPORT;
+    return parse_title(c, line) ? LOG_TITLE : parse_build_failure(c);
+}
+
+static struct log_line parse_clean(const char *text)
+{
+    struct log_line line = {.text = text};
+    line.kind = classify(text + strspn(text, " \t\017"), &line);
+    return line;
 }
 
 struct log_line log_line_parse(char *text)
 {
-    struct log_line line = {.text = clean(text)};
-    line.kind = classify(line.text + strspn(line.text, " \t\017"), &line);
-    return line;
+    return parse_clean(clean(text));
+}
+
+/* The length of the padding and the word at `c`, if that word has a digit in it; or else 0. */
+static size_t numbered_word(const char *c)
+{
+    const char *end = c + strspn(c, " ");
+    bool digit = false;
+    for (; isalnum((unsigned char)*end); end++)
+        digit |= isdigit((unsigned char)*end) != 0;
+    return digit ? (size_t)(end - c) : 0;
+}
+
+struct log_line log_line_without(struct log_line line, const char *prefix)
+{
+    const char *c = line.text;
+    while (*c && *prefix) {
+        size_t here = numbered_word(c), there = numbered_word(prefix);
+        if (!(here && there) && *c != *prefix)
+            return line;
+        c += here && there ? here : 1;
+        prefix += here && there ? there : 1;
+    }
+    return prefix[strspn(prefix, " \t")] ? line : parse_clean(c);
+}
+
+const char *log_line_prefix(const struct log_line *line)
+{
+    const char *text = line->text;
+    if (!strstr(text, " :: ") && !strstr(text, "Testing Time: ") && !strstr(text, " Tests ("))
+        return NULL;
+    for (const char *c = text + 1; *c; c++) {
+        if (isalnum((unsigned char)c[-1]) || !(isupper((unsigned char)*c) || *c == '*'))
+            continue;
+        enum log_kind kind = parse_clean(c).kind;
+        if (kind == LOG_RESULT || kind == LOG_OUTPUT || kind == LOG_LIST || kind == LOG_TIME)
+            return text_slice(text, (size_t)(c - text));
+    }
+    return NULL;
 }

@@ -1,6 +1,7 @@
 #include "results/policy.h"
 
 #include "base/data.h"
+#include "results/latest.h"
 #include "results/read.h"
 
 #include <stdlib.h>
@@ -28,14 +29,14 @@ void policy_describe(json_object *description, const struct recipe *recipe)
         json_put_text(description, "baseline", recipe_text(recipe, OPT_BASELINE));
 }
 
-bool policy_load(struct policy *policy, json_object *description, struct diag *diag)
+bool policy_load(struct policy *policy, json_object *description, const char *work,
+                 struct diag *diag)
 {
     char today[16];
     strftime(today, sizeof today, "%F", localtime(&(time_t){time(NULL)}));
     *policy = (struct policy){
         .ignore = json_strings(description, "ignore"),
         .ignore_timeouts = json_flag(description, "ignore_timeouts"),
-        .expected_suites = json_strings(description, "expected_suites"),
         .today = text_copy(today),
     };
     json_object *limits = json_get(description, "max_failed");
@@ -44,8 +45,8 @@ bool policy_load(struct policy *policy, json_object *description, struct diag *d
         *LIST_ADD(policy->limits) = (struct limit){*suite, (size_t)json_int(limits, *suite)};
 
     bool ok = true;
-    LIST_EACH (path, files)
-        ok &= known_read_file(&policy->known, *path, diag);
+    LIST_EACH (file, files)
+        ok &= known_read_file(&policy->known, *file, diag);
     const char *shipped = json_text(description, "shipped_known"),
                *text = shipped ? data_text(shipped) : NULL;
     if (text) {
@@ -55,9 +56,11 @@ bool policy_load(struct policy *policy, json_object *description, struct diag *d
         for (size_t i = own; i < policy->known.count; i++)
             policy->known.items[i].shipped = true;
     }
-    if (json_text(description, "baseline")) {
+    const char *path = json_text(description, "baseline");
+    if (path) {
         struct results *baseline = NEW(struct results);
-        ok &= results_read_file(baseline, json_text(description, "baseline"), diag);
+        ok &= results_read_file(
+            baseline, work && latest_is_at(work, path) ? latest_baseline(work) : path, diag);
         if (baseline->gaps.count)
             diag_warning(diag, NULL, "the baseline is incomplete, so old failures may look new: %s",
                          baseline->gaps.items[0]);

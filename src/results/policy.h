@@ -10,8 +10,9 @@
  * them. */
 void policy_describe(json_object *description, const struct recipe *recipe);
 
-/* Reads the files that it names. It may also have shipped_known, a data file, and
- * expected_suites. The facts are left for the caller. */
-bool policy_load(struct policy *policy, json_object *description, struct diag *diag);
+/* Reads the files that it names. It may also have shipped_known, a data file. `work` is where the
+ * results will be stored, or NULL. The facts are left for the caller. */
+bool policy_load(struct policy *policy, json_object *description, const char *work,
+                 struct diag *diag);
 
 #endif

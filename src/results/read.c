@@ -15,6 +15,8 @@ static const char *describe(const char *start, size_t length)
         {"<", "XML with no <testsuite> in it"},
         {"{", "JSON with no list of tests in it"},
     };
+    if (*start == '<' && strstr(start, "<testsuite"))
+        return "the JUnit XML of another program";
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (text_starts(start, kinds[i].opening))
             return kinds[i].kind;

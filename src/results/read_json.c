@@ -18,7 +18,8 @@ struct reader {
     struct results *results;
     struct buffer key, name, code, output, repeat, elapsed;
     bool is_lit;
-    bool too_new;
+    bool is_ours, too_new;
+    size_t first; /* the first test of this run */
 };
 
 /* The next byte that is not white space; it is not taken. */
@@ -140,6 +141,17 @@ static bool read_test_member(struct reader *reader, const char *key)
     return take_value(reader->input, raw);
 }
 
+/* lit lists a test's micro-results before it, as TEST:KEY, and does not count them. */
+static void drop_micro_results(struct reader *reader, const char *test)
+{
+    struct results *results = reader->results;
+    for (; results->tests.count > reader->first; results->tests.count--) {
+        const char *key = text_after(results->tests.items[results->tests.count - 1].name, test);
+        if (!key || *key != ':')
+            return;
+    }
+}
+
 static bool read_test(struct reader *reader)
 {
     struct buffer *members[] = {&reader->name, &reader->code, &reader->output, &reader->repeat,
@@ -157,6 +169,8 @@ static bool read_test(struct reader *reader)
         results_add_gap(reader->results, "%s has the result code %.40s, which llboot does not know",
                         reader->input->name, reader->code.data);
     } else if (code != LIT_EXCLUDED) {
+        if (!reader->is_ours)
+            drop_micro_results(reader, name);
         struct test *test = results_add(reader->results, name, code);
         test->seconds = strtof(reader->elapsed.data, NULL);
         if (lit_failed(code) || code == LIT_FLAKYPASS) {
@@ -204,7 +218,8 @@ static bool read_top_member(struct reader *reader, const char *key)
         results->facts.words = json_strings(member, "facts");
     LIST_EACH (gap, gaps)
         results_add_gap(results, "%s", *gap);
-    reader->is_lit |= text_equal(json_text(member, "llboot"), "results");
+    reader->is_ours |= text_equal(json_text(member, "llboot"), "results");
+    reader->is_lit |= reader->is_ours;
     reader->too_new |= json_int(member, "format") > STORE_FORMAT;
     return true;
 }
@@ -214,9 +229,12 @@ bool read_json(struct results *results, struct input *input, struct diag *diag)
     struct reader reader = {.input = input, .results = results};
     bool whole;
     do { /* `cat a.json b.json` is two runs */
-        size_t before = results->tests.count;
+        reader.first = results->tests.count;
+        reader.is_ours = false;
         whole = read_object(&reader, read_top_member);
-        if (whole && reader.is_lit && results->tests.count == before && !results->facts.words.count)
+        results->end_unproven |= !reader.is_ours;
+        if (whole && reader.is_lit && results->tests.count == reader.first &&
+            !results->facts.words.count)
             results_add_gap(results, "%s holds a run with no tests", input->name);
     } while (whole && peek(input) != END);
 

@@ -12,7 +12,8 @@ struct reader {
     struct results *results;
     const char *suite;
     long promised, seen; /* tests of this suite */
-    bool in_test, in_failure, is_junit;
+    size_t first, left_out;
+    bool in_test, in_failure, is_junit, is_foreign;
     struct buffer name, output;
 };
 
@@ -42,6 +43,11 @@ static void end_suite(struct reader *reader)
     if (reader->suite && reader->promised >= 0 && reader->promised != reader->seen)
         results_add_gap(reader->results, "%s promises %ld tests in the suite %s, and has %ld",
                         reader->input->name, reader->promised, reader->suite, reader->seen);
+    if (reader->left_out)
+        *LIST_ADD(reader->results->parts) =
+            (struct chosen_part){reader->first, reader->results->tests.count,
+                                 (size_t)reader->seen - reader->left_out, (size_t)reader->seen};
+    reader->left_out = 0;
     reader->suite = NULL;
 }
 
@@ -52,12 +58,15 @@ static void begin_suite(struct reader *reader)
     if (!text_to_count(attribute(reader, "tests"), &reader->promised))
         reader->promised = -1;
     reader->seen = 0;
+    reader->first = reader->results->tests.count;
+    reader->is_foreign |= *attribute(reader, "timestamp") || *attribute(reader, "hostname");
 }
 
 /* The class is SUITE.FOLDER, or SUITE.SUITE for a test at the top. */
 static void begin_test(struct reader *reader)
 {
     const char *class = attribute(reader, "classname"), *folder = text_after(class, reader->suite);
+    reader->is_foreign |= !folder || *folder != '.';
     folder = folder && *folder == '.' ? folder + 1 : class;
     buffer_clear(&reader->name);
     buffer_add(&reader->name, reader->suite);
@@ -84,6 +93,7 @@ static void read_skipped(struct reader *reader)
     const char *message = attribute(reader, "message"), *file = strrchr(test->name, '/');
     if (text_starts(message, "Test not selected")) {
         reader->results->tests.count--;
+        reader->left_out++;
         reader->in_test = false;
     } else if (text_equal(message, "User interrupt")) {
         test->code = LIT_SKIPPED;
@@ -141,6 +151,8 @@ bool read_junit(struct results *results, struct input *input)
         }
     }
     xmlFreeTextReader(reader.xml);
+    if (reader.is_foreign && status == 0)
+        return false;
     if (reader.is_junit && status != 0)
         results_add_gap(results, "%s is cut short or damaged: its XML does not end properly",
                         input->name);

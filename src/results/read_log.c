@@ -6,6 +6,7 @@
 #include "results/read.h"
 
 #include "base/map.h"
+#include "results/log_build.h"
 #include "results/log_line.h"
 
 #include <string.h>
@@ -18,7 +19,8 @@ struct run {
     size_t first;       /* its first test in the results */
     size_t selected, discovered, finished, total;
     size_t counts[LIT_CODE_COUNT];
-    bool shows_passes;
+    bool shows_passes, has_own_code;
+    const char *title;
     bool awaits_list; /* lit lists its failures before its summary, so any other is a quotation */
     LIST_OF(struct test) listed;
     bool has_list[LIT_CODE_COUNT];
@@ -31,6 +33,12 @@ struct reader {
     struct run run;
     size_t line_number;
     bool is_lit;
+    struct log_build build;
+    const char *title;   /* for the next run */
+    struct map failures; /* their lines, which some programs repeat after the summary */
+
+    const char *prefix;   /* what another program puts before each line; may be NULL */
+    bool prefix_is_known; /* or known to be none, from one of lit's lines since the last header */
 
     size_t list_left; /* names still to come */
     enum lit_code list_code;
@@ -58,8 +66,13 @@ static void check_summary(struct reader *reader)
 {
     const struct run *run = &reader->run;
     size_t sum = counted(run);
+    if (run->has_own_code)
+        return;
     /* Before 17 there is no total, and the header counts each of gtest's shards as one. */
-    if (run->has_total ? sum != run->total : !run->has_header || sum < run->discovered)
+    if (!run->has_total && !run->has_header)
+        add_gap(reader, "this run has neither the header \"-- Testing: N tests\" nor a total, so "
+                        "its counts cannot be checked; give the whole log");
+    else if (run->has_total ? sum != run->total : sum < run->discovered)
         add_gap(reader, text_format("the summary of this run counts %zu tests of %zu, so it is cut "
                                     "short, or lit ran with --quiet",
                                     sum, run->has_total ? run->total : run->discovered));
@@ -111,7 +124,8 @@ static void close_run(struct reader *reader)
         add_gap(reader, "this run has no summary: it was killed, or the log is cut short");
     }
 
-    struct unnamed_tests unnamed = {.first = run->first, .end = results->tests.count};
+    struct unnamed_tests unnamed = {
+        .first = run->first, .end = results->tests.count, .title = run->title};
     size_t named[LIT_CODE_COUNT] = {0}, failures_counted = 0;
     for (size_t i = run->first; i < results->tests.count; i++) {
         struct test *test = &results->tests.items[i];
@@ -130,6 +144,10 @@ static void close_run(struct reader *reader)
         (!agrees || failures_seen > failures_counted))
         add_gap(reader, "this run names more tests than its summary counts");
     *LIST_ADD(results->unnamed) = unnamed;
+    if (run->selected < run->discovered)
+        *LIST_ADD(results->parts) =
+            (struct chosen_part){unnamed.first, unnamed.end, run->selected, run->discovered};
+    reader->build.failed_runs += failures_counted || failures_seen || run->has_own_code;
     reader->run = (struct run){0};
     reader->list_left = 0;
 }
@@ -166,7 +184,18 @@ static bool read_output(struct reader *reader, const struct log_line *line)
 
 static void read_result(struct reader *reader, const struct log_line *line)
 {
+    const char *text = text_trim(line->text);
+    if ((!reader->run.open || reader->run.in_summary) && map_get(reader->failures, text))
+        return;
     struct run *run = open_run(reader);
+    if (line->code == LIT_CODE_COUNT) {
+        run->has_own_code = true;
+        add_gap(reader, text_format("this run has the result code %.*s, which llboot does not know",
+                                    (int)line->name_length, line->name));
+        return;
+    }
+    if (lit_failed(line->code))
+        map_put(&reader->failures, text, text);
     run->finished = line->count;
     run->awaits_list |= lit_failed(line->code) && line->code != LIT_XPASS; /* Debian's lists none */
     run->shows_passes |= line->code == LIT_PASS;
@@ -194,14 +223,18 @@ static void read_line(struct reader *reader, const struct log_line *line, bool e
     }
     if (run->awaits_list && (line->kind == LOG_TIME || line->kind == LOG_TOTAL))
         return;
+    /* A terminal's progress bar draws the header again after each result that it shows. */
+    if (line->kind == LOG_HEADER && run->has_header && !run->in_summary && !run->listed.count &&
+        run->selected == line->count && line->text[0] == ' ')
+        return;
+    if (line->kind == LOG_HEADER)
+        close_run(reader);
+    log_build_read(&reader->build, line, reader->line_number);
     switch (line->kind) {
     case LOG_HEADER:
-        /* A terminal's progress bar draws the header again after each result that it shows. */
-        if (run->has_header && !run->in_summary && !run->listed.count &&
-            run->selected == line->count && line->text[0] == ' ')
-            break;
-        close_run(reader);
         open_run(reader)->has_header = true;
+        run->title = reader->title;
+        reader->title = NULL;
         run->selected = line->count;
         run->discovered = line->total;
         reader->results->announced += line->count;
@@ -238,6 +271,14 @@ static void read_line(struct reader *reader, const struct log_line *line, bool e
         reader->is_lit = true;
         add_gap(reader, line->name);
         break;
+    case LOG_REPORT:
+        reader->is_lit = true;
+        add_gap(reader, "lit's JSON or XML starts here, after other text, and is not read; give "
+                        "it as a file of its own");
+        break;
+    case LOG_TITLE:
+        reader->title = line->name_length ? text_slice(line->name, line->name_length) : NULL;
+        break;
     default:
         if (!ended && line->kind == LOG_OTHER &&
             text_starts("-- Testing: ",
@@ -249,16 +290,36 @@ static void read_line(struct reader *reader, const struct log_line *line, bool e
     }
 }
 
+static struct log_line parse_line(struct reader *reader, char *text)
+{
+    struct log_line whole = log_line_parse(text),
+                    line = reader->prefix ? log_line_without(whole, reader->prefix) : whole;
+    if (reader->depth)
+        return line;
+    const char *prefix =
+        line.kind == LOG_OTHER && !reader->prefix_is_known ? log_line_prefix(&whole) : NULL;
+    if (prefix)
+        line = log_line_without(whole, reader->prefix = prefix);
+    if (line.kind >= LOG_HEADER && line.kind <= LOG_TIME)
+        reader->prefix_is_known = line.kind != LOG_HEADER;
+    return line;
+}
+
 bool read_log(struct results *results, struct input *input)
 {
     struct reader reader = {.input = input, .results = results};
     struct buffer text = {0};
     for (bool ended; input_line(input, &text, &ended);) {
         reader.line_number++;
-        struct log_line line = log_line_parse(text.data);
+        struct log_line line = parse_line(&reader, text.data);
         if (!read_output(&reader, &line))
             read_line(&reader, &line, ended);
     }
     close_run(&reader);
+    if (reader.is_lit && log_build_is_unexplained(&reader.build))
+        results_add_gap(results,
+                        "%s:%zu: the build failed, and not through these tests, so others may "
+                        "never have run: %.200s",
+                        input->name, reader.build.line_number, reader.build.failure);
     return reader.is_lit;
 }

@@ -44,15 +44,24 @@ struct test {
 struct unnamed_tests {
     size_t first, end; /* the named tests of the same lit run */
     size_t counts[LIT_CODE_COUNT];
+    const char *title; /* "Clang", from Ninja's "Running the Clang regression tests"; may be NULL */
+};
+
+/* A run that left tests out on purpose, as --filter and --run-shard do. */
+struct chosen_part {
+    size_t first, end; /* its named tests */
+    size_t selected, discovered;
 };
 
 /* All zeros is an empty one. */
 struct results {
     LIST_OF(struct test) tests;
     LIST_OF(struct unnamed_tests) unnamed;
+    LIST_OF(struct chosen_part) parts;
     struct strings gaps; /* reasons why these results are incomplete */
     struct facts facts;  /* of the run, as far as the input says */
     size_t announced;    /* the tests that the logs' headers promise */
+    bool end_unproven;   /* some are from lit's JSON, which looks whole even if lit was stopped */
 };
 
 struct test *results_add(struct results *results, const char *name, enum lit_code code);

@@ -4,10 +4,6 @@
 
 #include "results/results.h"
 
-#define RESULTS_FILE "results.json"
-/* What the build made of them; absent if it ran no tests. */
-#define VERDICT_FILE "verdict.json"
-
 bool results_write(const char *path, const struct results *results, struct diag *diag);
 
 #endif

@@ -4,6 +4,8 @@
 #include "os/file.h"
 #include "os/local.h"
 #include "os/path.h"
+#include "plan/plan.h"
+#include "results/latest.h"
 #include "run/environment.h"
 #include "run/explain.h"
 #include "run/inputs.h"
@@ -19,6 +21,7 @@ struct runner {
     const char *work;
     struct journal journal;
     struct progress progress;
+    bool results_retired;
     struct diag *diag;
 };
 
@@ -61,6 +64,14 @@ static void expect_ninja_jobs(struct runner *runner, struct command ninja)
     progress_expect(&runner->progress, folder, process_capture(&ninja).output);
 }
 
+static bool retire_results(struct runner *runner, const char *id)
+{
+    if (runner->results_retired || !plan_step_needs(runner->plan, "verdict", id))
+        return true;
+    runner->results_retired = true;
+    return latest_retire(runner->work, id, runner->diag);
+}
+
 static enum exit_code run_step(struct runner *runner, json_object *step, json_object *inputs,
                                bool may_retry)
 {
@@ -74,7 +85,7 @@ static enum exit_code run_step(struct runner *runner, json_object *step, json_ob
     }
     bool was_done = text_equal(journal_history(&runner->journal, id).state, "done");
     if ((!was_done && !workdir_discard_leftovers(runner->work, id, runner->diag)) ||
-        !journal_start(&runner->journal, id, inputs, runner->diag))
+        !journal_start(&runner->journal, id, inputs, runner->diag) || !retire_results(runner, id))
         return EXIT_JOB_FAILED;
     rename(path, text_format("%s.previous", path));
     int log = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);

@@ -6,6 +6,7 @@ import lzma
 import os
 import pty
 import random
+import shlex
 import subprocess
 import xml.etree.ElementTree as ElementTree
 
@@ -106,6 +107,12 @@ class Formats(TestCase):
             "docker": stamped("#12 345.6 "),
             "buildkite": stamped("\033_bk;t=1769860800000\a"),
             "ninja": f"[1/2] Linking\n[1/2] Running the tests\n{text}FAILED: check-all\nninja: build stopped: subcommand failed.\n",
+            "nix": stamped("llvm> "),
+            "an editor": stamped("[build] "),
+            "srun --label": stamped("  0: "),
+            "syslog": "".join(f"Jan  2 07:30:{i % 60:02} node7 sh[{9990 + i}]: {line}" for i, line in enumerate(text.splitlines(True))),
+            "compose": stamped("2026-01-31T12:00:00Z builder-1  | "),
+            "a recap": text + "== INFO these still count:\n" + "".join(f"\t{line}" for line in text.splitlines(True) if line.startswith("FAIL: ")),
             "easybuild": f"== 2026-01-31 12:00:00,000 run.py:1 INFO output: {text}== 2026-01-31 12:00:01,000 llvm.py:2 INFO Tests failed: 99\n",
         }
         for name, variant in variants.items():
@@ -216,15 +223,91 @@ class NeverAFalsePass(TestCase):
         llboot("judge", "--expect", "clang,cl*", clean().json)
         self.assertEqual(self.assert_incomplete("--expect", "clang,Flang", clean().json), ["no test of the suite Flang ran"])
 
+    def test_a_passing_log_names_its_suite_only_through_ninja(self):
+        self.assertIn("cannot tell", self.assert_incomplete("--expect", "Clang", clean().log)[0])
+        titled = b"[0/1] Running the Clang regression tests\n" + clean().log.read_bytes()
+        llboot("judge", "--expect", " clang, ", stdin=titled)
+        self.assertEqual(self.assert_incomplete("--expect", "Clang, lld", stdin=titled), ["no test of the suite lld ran"])
+
     def test_a_suite_that_fails_as_a_whole(self):
-        run = LitRun({OFFLOAD: tests_of(passing=2, fail=18)})
+        run = LitRun({OFFLOAD: tests_of(passing=2, fail=3)})
         for file in run.files:
             for excuse in [], ["--ignore", "fail"]:
                 verdict = llboot_json("judge", "--max-failed", 1000, *excuse, file, code=3)
-                self.assertIn("18 of 20 tests failed", verdict["reasons"][0])
-            llboot("judge", "--known", write(self.folder / "known", "libomptarget :: * # no device\n"), file)
-        for counts in {"passing": 3, "fail": 17}, {"passing": 0, "fail": 19}:
+                self.assertIn("3 of 5 tests failed", verdict["reasons"][0])
+            llboot("judge", "--max-failed", 2, "--known", write(self.folder / "known", "*fail0.test # no device\n"), file)
+        for counts in {"passing": 3, "fail": 3}, {"passing": 0, "fail": 2}:
             llboot("judge", "--max-failed", 1000, LitRun({OFFLOAD: tests_of(**counts)}).json)
+
+    def test_a_chosen_part_is_never_broken_but_all_shards_together_are(self):
+        suites = {"Clang": tests_of(passing=2, fail=6)}
+        part = LitRun(suites, "-sv", "--filter=fail")
+        for file in part.log, part.xml:
+            llboot("judge", "--max-failed", 1000, file)
+        shards = [LitRun(suites, "-sv", "--order=lexical", "--num-shards=2", f"--run-shard={n}").log for n in (1, 2)]
+        llboot("judge", "--max-failed", 1000, shards[0])
+        self.assertIn("broken", llboot_json("judge", "--max-failed", 1000, *shards, code=3)["reasons"][0])
+
+    def logs_of_builds(self, *targets):
+        """What Ninja and make print for these targets, of which `good` and `bad` run lit."""
+        lit = {name: shlex.join(map(str, run.argv)) for name, run in
+               {"good": LitRun({"A": tests_of(passing=2)}), "bad": LitRun({"B": tests_of(passing=2, fail=1)})}.items()}
+        rules = {**lit, "unit.o": "false", "tool": "false"}
+        for pool in "pool = console", "":
+            write(self.folder / "build.ninja", f"rule run\n command = $line\n {pool}\n" + "".join(
+                f"build {name}: run\n line = {line}\n" for name, line in {**rules, "outer": "ninja bad"}.items()))
+            yield b"".join(self.printed("ninja", target) for target in targets)
+        write(self.folder / "Makefile", "".join(f"{name}:\n\t{line}\n" for name, line in {**rules, "outer": "make bad"}.items()))
+        yield b"".join(self.printed("make", target) for target in targets)
+
+    def printed(self, *argv):
+        return subprocess.run(argv, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+
+    def test_a_build_failure_that_lit_does_not_explain(self):
+        for targets in ["good", "tool"], ["bad", "unit.o"], ["bad", "tool"], ["good", "misspelled"]:
+            for log in self.logs_of_builds(*targets):
+                self.assertIn("the build failed", self.assert_incomplete(stdin=log)[0], log)
+
+    def test_build_failures_that_are_explained_or_past(self):
+        for targets in ["bad"], ["outer"], ["good", "bad"], ["unit.o", "good"]:
+            for log in self.logs_of_builds(*targets):
+                self.assertEqual(llboot_json("judge", "--max-failed", 1, stdin=log, code=None)["reasons"], [], log)
+
+    def test_results_that_follow_a_log_in_one_file(self):
+        for report in mixed().json, mixed().xml:
+            self.assertIn("a file of its own", self.assert_incomplete(stdin=clean().log.read_bytes() + report.read_bytes())[0])
+
+    def test_another_programs_junit(self):
+        for suite, case in ('name="pytest"', 'classname="test_a"'), ('name="a" timestamp="2026-01-31"', 'classname="a.b"'):
+            text = f'<testsuites><testsuite {suite} tests="1"><testcase {case} name="x"/></testsuite></testsuites>'
+            self.assertIn("another program", llboot("judge", stdin=text.encode(), code=2).stderr)
+
+    def test_json_alone_cannot_show_a_stop(self):
+        self.assertIn("looks whole even if", llboot_json("judge", clean().json)["remarks"][0])
+        self.assertEqual(llboot_json("judge", clean().json, "--expect-tests", 12)["remarks"], [])
+        self.assertIn("12 of the 13", self.assert_incomplete(clean().json, "--expect-tests", 13)[0])
+        llboot("judge", clean().json, "--expect-tests", "1,200", code=2)
+
+    def test_the_tail_of_an_old_log_lacks_its_header(self):
+        self.assertIn("neither the header", self.assert_incomplete(stdin=b"Testing Time: 0.10s\n  Passed: 2\n")[0])
+
+    def test_a_suites_own_code_is_named_and_micro_results_are_no_tests(self):
+        def run(result):
+            folder = write_suite(scratch_folder() / "own", "Own", tests_of(passing=1))
+            write(folder / "own_format.py", f"""import lit.formats, lit.Test as T
+ABSENT = T.ResultCode("NOPROGRAM", "Program Absent", True)
+class Format(lit.formats.ShTest):
+    def execute(self, test, config):
+        result = T.Result({result})
+        result.addMicroResult("part", T.Result(T.PASS))
+        return result
+""")
+            with open(folder / "lit.cfg", "a") as config:
+                config.write(f"import site\nsite.addsitedir({str(folder)!r})\nimport own_format\nconfig.test_format = own_format.Format()\n")
+            return LitRun({"Own": folder}, "-v")
+        self.assertEqual(llboot_json("judge", run("T.PASS").json)["total"], 1)
+        for file in run("ABSENT").files[:2]:
+            self.assertIn("NOPROGRAM", self.assert_incomplete(file)[0])
 
 
 class Policy(TestCase):
@@ -315,6 +398,13 @@ Clang :: Driver/xpass0.test | when: llvm>=20  # later
         self.assertIn("# my reason", known.read_text())
         for file in mixed().files:
             self.assertEqual(llboot_json("judge", file, "--known", known)["known"], 5)
+
+    def test_accept_writes_through_a_link_and_keeps_the_mode(self):
+        real, link = write(self.folder / "real.txt", "# mine\n"), self.folder / "link.txt"
+        real.chmod(0o664)
+        link.symlink_to("real.txt")
+        llboot("judge", mixed().json, "--accept", link)
+        self.assertEqual((link.is_symlink(), real.stat().st_mode & 0o777, real.read_text().count("\n")), (True, 0o664, 6))
 
     def test_accept_writes_odd_names_exactly_and_refuses_a_cut_run(self):
         run = LitRun({"A": {"x*[1] #|.test": BODIES["fail"], "xy[1] #|.test": BODIES["fail"]}})

@@ -22,7 +22,7 @@ class Suites(TestCase):
         return llboot_json("test", "--work", self.mini.work, *flags, **options)
 
     def test_over_the_limit_nothing_is_installed_and_a_higher_one_reruns_nothing(self):
-        self.mini.suite("clang", "Clang", {"a.test": self.counted(), **tests_of(fail=1, xpass=1, unresolved=1, hang=1)})
+        self.mini.suite("clang", "Clang", {"a.test": self.counted(), **tests_of(passing=3, fail=1, xpass=1, unresolved=1, hang=1)})
         flags = ["--test-timeout", "1", "--max-failed"]
         errors = self.mini.build(*flags, 3, code=3).stderr
         for line in "FAIL: Clang :: fail0", "XPASS: Clang :: xpass0", "UNRESOLVED: Clang :: unresolved0", "TIMEOUT: Clang :: hang0":
