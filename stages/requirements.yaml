@@ -3,7 +3,7 @@ programs:
   gcc: {least: "7.4", packages: g++ gcc-c++ gxx}
   clang: {least: "16", packages: clang clang clangxx}
   cmake: {least: "3.20", packages: cmake cmake cmake}
-  ninja: {least: "1.8", packages: ninja-build ninja-build ninja}
+  ninja: {least: "1.10", packages: ninja-build ninja-build ninja}
   python: {least: "3.8", packages: python3 python3 python}
   psutil: {packages: python3-psutil python3-psutil psutil}
   patch: {packages: patch patch patch}

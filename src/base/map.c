@@ -22,3 +22,11 @@ void map_put(struct map *map, const char *key, const void *value)
     else
         lh_table_insert(map->table, key, value);
 }
+
+struct map map_of(struct strings keys)
+{
+    struct map map = {0};
+    LIST_EACH (key, keys)
+        map_put(&map, *key, *key);
+    return map;
+}

@@ -2,6 +2,8 @@
 #ifndef LLBOOT_BASE_MAP_H
 #define LLBOOT_BASE_MAP_H
 
+#include "base/text.h"
+
 struct map {
     struct lh_table *table;
 };
@@ -9,5 +11,8 @@ struct map {
 /* NULL if the key is absent. */
 void *map_get(struct map map, const char *key);
 void map_put(struct map *map, const char *key, const void *value);
+
+/* Each of `keys` stands for itself. */
+struct map map_of(struct strings keys);
 
 #endif

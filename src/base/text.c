@@ -237,3 +237,9 @@ struct strings text_split(const char *text, const char *separators)
     }
     return pieces;
 }
+
+const char *strings_summary(struct strings list)
+{
+    return list.count > 1 ? text_format("%s and %zu more", list.items[0], list.count - 1)
+                          : list.items[0];
+}

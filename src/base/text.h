@@ -66,4 +66,7 @@ char *strings_join(struct strings list, const char *separator);
 /* Splits at any of `separators`, dropping empty pieces. */
 struct strings text_split(const char *text, const char *separators);
 
+/* "a", or "a and 2 more"; the list is not empty. */
+const char *strings_summary(struct strings list);
+
 #endif

@@ -10,7 +10,9 @@
 #include "report/plan.h"
 #include "report/verdict.h"
 #include "results/latest.h"
+#include "run/lock.h"
 #include "run/runner.h"
+#include "run/workdir.h"
 
 static bool check_step_name(json_object *plan, const char *flag, const char *id, struct diag *diag)
 {
@@ -48,13 +50,22 @@ enum exit_code command_build(const struct arguments *arguments, struct diag *dia
         return EXIT_BAD_INPUT;
     if (config.ninja_targets.count)
         request.until = text_format("stage%d.target", config.stages);
-    if (request.only || run_has_work(plan))
+    /* The lock comes first, so that what is found to be finished stays so. */
+    enum exit_code code =
+        path_exists(path_join(config.work, LOCK_FILE)) ? load_claim(config.work, diag) : EXIT_OK;
+    if (code != EXIT_OK)
+        return code;
+    bool has_work = request.only || run_has_work(plan, request.until);
+    if (has_work)
         doctor_examine(&config, plan, diag);
     if (diag->failed)
         return EXIT_CHECK_FAILED;
 
     fputs(plan_headline(plan), stderr);
-    enum exit_code code = run_in_workdir(plan, &request, diag);
+    if (has_work)
+        code = run_in_workdir(plan, &request, diag);
+    else if (!workdir_equip(plan, diag))
+        code = EXIT_JOB_FAILED;
     if (code == EXIT_OK && !request.only && !request.until) {
         json_object *verdict = store_peek(path_join(config.work, VERDICT_FILE), "verdict");
         fputs(verdict_names_text(json_get(verdict, "summary")), stderr);

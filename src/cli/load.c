@@ -5,6 +5,7 @@
 #include "os/path.h"
 #include "os/store.h"
 #include "plan/plan.h"
+#include "recipe/secrets.h"
 #include "run/workdir.h"
 #include "source/tree.h"
 
@@ -45,6 +46,7 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
         !recipe_combine(recipe, &file, &arguments->flags, diag) ||
         !take_enclosing_checkout(recipe, diag))
         return false;
+    secrets_require(recipe, diag);
     struct host *host = NEW(struct host);
     *host = host_probe(recipe);
     return config_resolve(config, recipe, host, diag);
@@ -61,6 +63,10 @@ json_object *load_plan(const struct arguments *arguments, struct config *config,
         diag_remedy(diag, "name one, as in --target LLVMSupport");
         return NULL;
     }
+    /* What stops before the install takes nothing away. */
+    const char *until = json_text(arguments->own, "until");
+    config->replace = json_flag(arguments->own, "replace") || targets ||
+                      (until && !strings_have(STRINGS("install", "verify"), until));
     return plan_make(config, diag);
 }
 

@@ -35,6 +35,8 @@ enum exit_code command_verify(const struct arguments *arguments, struct diag *di
         diag_error(diag, "--with", "%s has no CMakeLists.txt", extras.project);
         diag_remedy(diag, "name the top folder of a CMake project");
     }
+    if (extras.bundle && !json_flag(arguments->own, "replace"))
+        pack_name_is_free(extras.bundle, diag);
     if ((extras.bundle && !can_be_written(extras.bundle, diag)) || diag->failed)
         return EXIT_BAD_INPUT;
     json_object *checks = verify_toolchain(prefix, extras, diag);
@@ -61,7 +63,8 @@ enum exit_code command_package(const struct arguments *arguments, struct diag *d
     if (!can_be_written(path, diag))
         return EXIT_BAD_INPUT;
     json_object *description = json_new();
-    enum exit_code code = package_write(prefix, path, description, diag);
+    enum exit_code code =
+        package_write(prefix, path, json_flag(arguments->own, "replace"), description, diag);
     if (code == EXIT_OK)
         fputs(json_flag(arguments->own, "json") ? json_pretty(description)
                                                 : package_text(description),

@@ -8,10 +8,12 @@
 #include "optimize/steps.h"
 #include "pch/survey.h"
 #include "plan/plan.h"
+#include "run/busy.h"
 #include "run/progress.h"
 #include "run/workdir.h"
 #include "source/fetch.h"
-#include "source/patch.h"
+#include "source/sync.h"
+#include "stage/prepare.h"
 
 #include <fnmatch.h>
 
@@ -32,6 +34,8 @@ static enum exit_code set_up(const char *path, struct diag *diag)
     if (!plan)
         return EXIT_BAD_INPUT;
     enum exit_code code = load_claim(json_text(plan, "work"), diag);
+    if (code == EXIT_OK)
+        busy_begin(json_text(plan, "work"));
     return code != EXIT_OK || workdir_equip(plan, diag) ? code : EXIT_JOB_FAILED;
 }
 

@@ -12,6 +12,10 @@
     {                                                                                              \
         "markdown", NULL, "print Markdown"                                                         \
     }
+#define REPLACE_FLAG                                                                               \
+    {                                                                                              \
+        "replace", NULL, "install even if the prefix then loses components or GPUs"                \
+    }
 #define VERDICT_FLAGS                                                                              \
     JSON_FLAG, MARKDOWN_FLAG, {"junit", NULL, "print JUnit XML"},                                  \
     {                                                                                              \
@@ -25,20 +29,22 @@ const struct subcommand subcommands[] = {
      .flags = {{"only", "STEP", "run just this step"},
                {"until", "STEP", "stop after this step"},
                {"target", "LIST", "stop after these Ninja targets of the last stage"},
-               {"plain", NULL, "print lines, even on a terminal"}}},
+               {"plain", NULL, "print lines, even on a terminal"},
+               REPLACE_FLAG}},
     {"submit", "", "Fetch, then queue the rest of the build as Slurm jobs.", command_submit,
-     .takes_recipe = true, .flags = {{"script", NULL, "print a shell script that does so"}}},
+     .takes_recipe = true,
+     .flags = {{"script", NULL, "print a shell script that does so"}, REPLACE_FLAG}},
     {"worker", "", "Compile on this node for a build that has it in --distcc.", command_worker,
      .recipe_keys = "work jobs memory",
      .flags = {{"allow", "HOST", "the node that runs the build; no other is served"},
                {"port", "N", "where to listen (default: 3632); 0 is any free port"}}},
     {"plan", "", "Show what `build` would do. Nothing is downloaded or written.", command_plan,
      .takes_recipe = true,
-     .flags = {JSON_FLAG, {"script", NULL, "print the same work as a shell script"}}},
+     .flags = {JSON_FLAG, {"script", NULL, "print the same work as a shell script"}, REPLACE_FLAG}},
     {"fetch", "", "Only get the source, so that `build --offline` needs no network.", command_fetch,
      .takes_recipe = true},
     {"doctor", "", "Check that this machine can do the recipe.", command_doctor,
-     .takes_recipe = true, .flags = {JSON_FLAG}},
+     .takes_recipe = true, .flags = {JSON_FLAG, REPLACE_FLAG}},
     {"gpus", "", "Show which GPUs were found, how a list is read, and what LLVM serves.",
      command_gpus, .takes_recipe = true, .flags = {JSON_FLAG}},
     {"test", "[COMPONENT...]", "Run lit suites in a built work directory, and judge them.",
@@ -58,11 +64,13 @@ const struct subcommand subcommands[] = {
     {"verify", "PREFIX", "Prove that an installed toolchain works.", command_verify, 1, 1,
      .flags = {{"with", "DIR", "also build and test this CMake project"},
                {"bundle", "FILE", "pack the offload programs, to run on a GPU node: NAME.tar.xz"},
+               {"replace", NULL, "overwrite a bundle of that name"},
                JSON_FLAG}},
     {"package", "[PREFIX]", "Pack an install into an archive that works wherever it is unpacked.",
      command_package, 0, 1, .takes_recipe = true,
      .flags = {{"output", "FILE|DIR",
                 "NAME.tar.zst, NAME.tar.xz, or a folder (default: the current one)"},
+               {"replace", NULL, "overwrite another archive of that name"},
                JSON_FLAG}},
     {"status", "[WORK|PREFIX]", "Show where a build stands, or how an install was made.",
      command_status, 0, 1, .takes_recipe = true, .flags = {JSON_FLAG}},

@@ -14,6 +14,7 @@
 #include "results/policy.h"
 #include "results/read.h"
 #include "results/write.h"
+#include "run/busy.h"
 #include "run/supervise.h"
 
 #include <unistd.h>
@@ -146,11 +147,13 @@ enum exit_code command_test(const struct arguments *arguments, struct diag *diag
 
     struct results results = results_for(plan);
     supervise_catch_signals();
-    LIST_EACH (component, components) {
-        code = run_component(arguments, plan, *component, &results, diag);
-        if (code != EXIT_OK || supervise_stop_signal())
-            return code;
-    }
+    busy_begin(json_text(plan, "work"));
+    LIST_EACH (component, components)
+        if (code == EXIT_OK && !supervise_stop_signal())
+            code = run_component(arguments, plan, *component, &results, diag);
+    busy_end(json_text(plan, "work"));
+    if (code != EXIT_OK || supervise_stop_signal())
+        return code;
     policy.facts = results.facts;
     if (json_text(arguments->own, "filter"))
         *LIST_ADD(results.parts) =

@@ -11,11 +11,14 @@
 #include "report/html.h"
 #include "report/table.h"
 #include "report/verdict.h"
+#include "run/clean.h"
 #include "run/workdir.h"
 
 static void print_install(json_object *manifest, bool as_json)
 {
     json_object_object_del(manifest, "files");
+    json_object_object_del(manifest, "sha256");
+    json_object_object_del(manifest, "programs");
     if (as_json) {
         fputs(json_pretty(manifest), stdout);
         return;

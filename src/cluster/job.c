@@ -9,6 +9,7 @@
 #include "os/store.h"
 #include "plan/plan.h"
 #include "report/build.h"
+#include "run/busy.h"
 #include "run/journal.h"
 #include "run/lock.h"
 #include "run/supervise.h"
@@ -66,6 +67,7 @@ static enum exit_code run_tests(json_object *plan, json_object *job, struct diag
 
 static enum exit_code do_job(json_object *plan, json_object *job, struct diag *diag)
 {
+    busy_begin(json_text(plan, "work"));
     if (json_get(job, "test"))
         return run_tests(plan, job, diag);
     enum exit_code code = workdir_claim(json_text(plan, "work"), diag);
@@ -114,6 +116,7 @@ enum exit_code job_main(const char *work, const char *name, struct diag *diag)
             continue;
         struct resources share = config_share_of(resources_allocated(), 0, 0);
         plan_tune(plan, share, json_strings(plan, "workers"));
+        json_put_text(plan, "job", name);
         json_put_bool(plan, "offline", true);
         json_put_bool(plan, "gather_tests", true);
         say(text_format("llboot: %s starts on %s, with %ld core%s and %s", name,

@@ -3,12 +3,16 @@
 #include "base/digest.h"
 #include "compare/objects.h"
 #include "compare/replay.h"
+#include "compile/identity.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/store.h"
 #include "pch/pch.h"
+#include "plan/plan.h"
 #include "run/fan_out.h"
 #include "run/progress.h"
+#include "source/sync.h"
+#include "stage/outside.h"
 
 #include <sys/param.h>
 #include <unistd.h>
@@ -18,8 +22,8 @@ enum { SAMPLE_OBJECTS = 64, SAMPLE_FILES = 128, PLAIN_FILES = 3, NAMES_SHOWN = 2
 
 struct comparison {
     struct replay replay;
-    const char *compiler_digest;
-    struct strings objects; /* relative to the stage */
+    const char *circumstances; /* the compiler, and all that it reads */
+    struct strings objects;    /* relative to the stage */
     struct strings different;
 };
 
@@ -28,7 +32,8 @@ static const char *receipt_for(const struct comparison *comparison, const char *
 {
     const char *digest = digest_file(object);
     const char *facts =
-        text_format("%s %s %s", comparison->compiler_digest, object, digest ? digest : "missing");
+        text_format("%s %s %s %s", comparison->circumstances, object, digest ? digest : "missing",
+                    json_compact(json_get(object_record(object, &(struct diag){0}), "argv")));
     return text_format("%s/same/%s", comparison->replay.scratch, digest_short(facts));
 }
 
@@ -129,12 +134,15 @@ enum exit_code step_compare(json_object *plan, json_object *with, struct diag *d
                 path_real(path_join(previous, "bin")), "-fdiscard-value-names");
     struct comparison comparison = {
         .replay = {launcher_settings_read(work), previous, stage, scratch, equalisers},
-        .compiler_digest = digest_file(path_join(stage, "bin/clang")),
     };
-    if (!resources || !comparison.compiler_digest || chdir(stage) != 0) {
+    const char *compiler = compiler_identity(work, path_join(stage, "bin/clang"));
+    if (!resources || !compiler || chdir(stage) != 0) {
         diag_error(diag, NULL, "the clang of stage 2 or 3 is missing, or does not start");
         return EXIT_JOB_FAILED;
     }
+    struct strings circumstances = STRINGS(compiler, sync_digest(work), outside_digest(stage));
+    strings_add_all(&circumstances, json_strings(plan_step(plan, "compare"), "env"));
+    comparison.circumstances = strings_join(circumstances, "\n");
     struct strings objects = objects_of_target(json_text(with, "ninja"), "all");
     comparison.objects =
         text_equal(json_text(with, "scope"), "all")

@@ -7,6 +7,7 @@
 #include "os/path.h"
 #include "os/resources.h"
 #include "os/store.h"
+#include "pch/includes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,13 +16,31 @@
 
 #define REQUEST_VARIABLE "LLBOOT_MISS"
 
+/* ccache checks only the headers that were read before, and so misses a new one that hides them. */
+static const char *headers_found(const struct job *job, const struct unit *unit)
+{
+    struct header_cache *cache = NEW(struct header_cache);
+    struct headers files = {0};
+    LIST_EACH (member, unit->members)
+        *LIST_ADD(files) = header_at(cache, path_absolute(*member, NULL));
+    struct headers all = headers_reachable(search_for(cache, job->invocation.flags), files);
+    struct strings paths = {0};
+    LIST_EACH (header, all)
+        if (path_below((*header)->path, job->settings.source))
+            strings_add(&paths, (*header)->path);
+    strings_sort(&paths);
+    return strings_join(paths, "\n");
+}
+
 /* What decides the object, and what ccache cannot see in the command that it is shown. */
 static const char *key_of(const struct job *job, const struct unit *unit, const char *identity)
 {
     const char *work = job->settings.budget.work,
                *header = unit->stem ? file_read(text_format("%s.h", unit->stem), NULL) : NULL;
-    const char *key = text_format("%s\n%s\n%s\n%s", identity, path_name(unit->source),
-                                  strings_join(unit->members, "\n"), header ? header : "");
+    const char *key =
+        text_format("%s\n%s\n%s\n%s\n%s\n%s", identity, path_name(unit->source),
+                    strings_join(unit->members, "\n"), header ? header : "",
+                    headers_found(job, unit), strings_join(job->settings.environment, "\n"));
     if (invocation_is_portable(&job->invocation))
         key = text_replace(key, text_format("%s/", work), "");
     else

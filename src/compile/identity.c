@@ -48,6 +48,32 @@ static struct strings files_of(const char *compiler)
     return files;
 }
 
+static struct strings configs_of(const char *real)
+{
+    return path_glob(path_parent(real), "*clang*.cfg");
+}
+
+struct strings compiler_files(const char *compiler)
+{
+    struct strings files = STRINGS(compiler);
+    if (path_exists(compiler)) {
+        strings_add_all(&files, files_of(compiler));
+        strings_add_all(&files, configs_of(path_real(compiler)));
+    }
+    return files;
+}
+
+struct strings linker_files(const char *compiler)
+{
+    struct strings files = {0}, names = STRINGS("ld", "ld.lld");
+    LIST_EACH (name, names) {
+        const char *path = helper_of(compiler, *name);
+        if (path)
+            strings_add(&files, path);
+    }
+    return files;
+}
+
 /* They are hundreds of megabytes, so one job of each node reads them for all. */
 static const char *digest_once(const char *work, const char *compiler, const char *real)
 {
@@ -70,5 +96,5 @@ const char *compiler_identity(const char *work, const char *compiler)
     if (!real)
         return NULL;
     return text_format("%s%s", digest_once(work, compiler, real),
-                       digest_of_files(path_glob(path_parent(real), "*clang*.cfg")));
+                       digest_of_files(configs_of(real)));
 }

@@ -1,40 +1,18 @@
 #include "compile/launcher.h"
 
-#include "base/units.h"
+#include "base/digest.h"
 #include "compile/batch.h"
 #include "compile/cache.h"
+#include "compile/link.h"
 #include "compile/shortcuts.h"
 #include "os/store.h"
 
-#include <sys/param.h>
 #include <time.h>
-
-#define LINK_MEMORY (2 * GIB)
-#define THINLTO_THREAD_MEMORY (GIB * 3 / 4)
 
 static int finish(struct outcome outcome)
 {
     fputs(outcome.output, stderr);
     return outcome.status;
-}
-
-static int link_program(struct job *job, struct strings argv)
-{
-    const struct budget *budget = &job->settings.budget;
-    /* Such a link is a compile of everything, for which lld would take every core that it sees. */
-    bool thin = strings_have(argv, "-flto=thin") && strings_have(argv, "-fuse-ld=lld");
-    long long threads =
-        thin ? MAX(1, MIN(budget->jobs, (budget->memory - LINK_MEMORY) / THINLTO_THREAD_MEMORY))
-             : 0;
-    if (thin)
-        strings_add(&argv, text_format("-Wl,--thinlto-jobs=%lld", threads));
-    struct outcome outcome = job_run(job, argv, LINK_MEMORY + threads * THINLTO_THREAD_MEMORY);
-    if (failure_of(&outcome) == FAILURE_MEMORY) {
-        if (thin)
-            argv.items[argv.count - 1] = "-Wl,--thinlto-jobs=1";
-        outcome = job_run(job, argv, budget->memory);
-    }
-    return finish(outcome);
 }
 
 static int compile_file(struct job *job)
@@ -62,8 +40,11 @@ int launcher_main(const char *work, struct strings argv)
         strings_add(&added, text_format(PORTABLE_FLAG "%s/=", work));
     strings_add_all(&argv, added);
     strings_add_all(&job.invocation.flags, added);
-    if (!job.invocation.source)
-        return link_program(&job, argv);
+    if (!job.invocation.source) {
+        int status = finish(link_program(&job, argv));
+        diag_print(&job.diag, stderr);
+        return status;
+    }
 
     const char *record_path = text_format("%s" RECORD_SUFFIX, job.invocation.object);
     job.peak_before = json_int(store_peek(record_path, "compile"), "peak_memory");
@@ -75,6 +56,7 @@ int launcher_main(const char *work, struct strings argv)
         batch_is_unity_file(job.invocation.source) ? batch_compile(&job) : compile_file(&job);
     if (has_hit(job.record)) /* which says nothing about what the compile needs */
         job.peak_memory = job.peak_before;
+    json_put_text(job.record, "sha256", digest_file(job.invocation.object));
     job_put_costs(&job, job.record);
     json_put_seconds(job.record, "launcher_seconds", (double)clock() / CLOCKS_PER_SEC);
     if (status == EXIT_OK && !store_write(record_path, job.record, &job.diag))

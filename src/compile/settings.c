@@ -19,6 +19,7 @@ bool launcher_settings_write(const struct launcher_settings *settings, struct di
     json_put_bool(stored, "spread", settings->spread);
     json_put_bool(stored, "ccache", settings->ccache);
     json_put_text(stored, "ccache_store", settings->ccache_store);
+    json_put_strings(stored, "environment", settings->environment);
     json_put_strings(stored, "workers", settings->workers);
     return store_write(path_join(settings->budget.work, SETTINGS_FILE), stored, diag);
 }
@@ -37,6 +38,7 @@ struct launcher_settings launcher_settings_read(const char *work)
         .spread = json_flag(stored, "spread"),
         .ccache = json_flag(stored, "ccache"),
         .ccache_store = json_text(stored, "ccache_store"),
+        .environment = json_strings(stored, "environment"),
         .workers = json_strings(stored, "workers"),
     };
 }

@@ -23,8 +23,9 @@ struct launcher_settings {
     bool shared;               /* that stage's programs keep their code in shared libraries */
     bool spread; /* cores are plenty, so a batch is cut finer and its parts compile side by side */
     bool ccache;
-    const char *ccache_store; /* a folder or a URL; NULL for ccache's own */
-    struct strings workers;   /* HOST:PORT/JOBS */
+    const char *ccache_store;   /* a folder or a URL; NULL for ccache's own */
+    struct strings environment; /* digests of the variables that any stage gets */
+    struct strings workers;     /* HOST:PORT/JOBS */
 };
 
 bool launcher_settings_write(const struct launcher_settings *settings, struct diag *diag);

@@ -3,7 +3,7 @@
 
 #include "base/units.h"
 #include "compile/peaks.h"
-#include "install/manifest.h"
+#include "install/prefix.h"
 #include "os/path.h"
 #include "os/quota.h"
 #include "plan/plan.h"
@@ -103,7 +103,7 @@ static void examine_prefix(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
     struct diag found = {0};
-    if (!prefix_is_replaceable(config->prefix, &found)) {
+    if (!prefix_is_replaceable(&(struct prefix){0}, doctor->plan, &found)) {
         doctor_problem(doctor, SEVERITY_ERROR, "prefix", found.messages.items[0].what,
                        found.messages.items[0].remedy);
         return;

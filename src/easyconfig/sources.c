@@ -54,9 +54,17 @@ static void translate_archive(struct translator *translator)
 
 static void translate_patch(struct translator *translator, json_object *patch, size_t position)
 {
+    /* (NAME, LEVEL) or {name, level}: llboot works the level out. */
+    if (json_count(patch) == 2 && json_object_is_type(json_at(patch, 1), json_type_int))
+        patch = json_at(patch, 0);
+    else if (json_get(patch, "name") &&
+             json_keys(patch).count == 1U + (json_get(patch, "level") != NULL))
+        patch = json_get(patch, "name");
     if (!json_object_is_type(patch, json_type_string)) {
-        eb_remark(translator, "patches", "the patch %s is left out: llboot knows only -p1",
-                  json_compact(patch));
+        eb_remark(
+            translator, "patches",
+            "the patch %s is left out: llboot applies patches only from the root of the source",
+            json_compact(patch));
         return;
     }
     const char *name = eb_text(translator, "patches", patch);

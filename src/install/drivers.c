@@ -3,6 +3,7 @@
 #include "base/facts.h"
 #include "base/units.h"
 #include "install/driver_config.h"
+#include "install/site.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -12,6 +13,20 @@ static void add_setting(struct strings *flags, const char *flag, const char *val
 {
     if (value)
         strings_add(flags, text_format("%s%s", flag, value));
+}
+
+/* The site's flags come last, and so win. */
+static bool write_configs(const char *bin, struct strings flags, struct strings drivers,
+                          struct diag *diag)
+{
+    LIST_EACH (driver, drivers) {
+        struct strings own = {0};
+        strings_add_all(&own, flags);
+        strings_add(&own, text_format("@../" SITE_FOLDER "/%s.cfg", *driver));
+        if (!driver_config_write(bin, own, STRINGS(*driver), diag))
+            return false;
+    }
+    return true;
 }
 
 /* An installed clang keeps its own folder, so a script hands it this prefix's .cfg file. */
@@ -45,7 +60,7 @@ static bool set_up_for_installed_clang(const char *root, json_object *plan, json
     add_setting(&flags, "-Wl,-rpath,", lib);
     add_setting(&flags, "--libomptarget-nvptx-bc-path=",
                 strings_have(json_strings(plan, "components"), "offload") ? lib : NULL);
-    return driver_config_write(bin, flags, STRINGS("clang", "clang++"), diag) &&
+    return write_configs(bin, flags, STRINGS("clang", "clang++"), diag) &&
            write_wrapper(bin, "clang", json_text(with, "host_cc"), diag) &&
            write_wrapper(bin, "clang++", json_text(with, "host_cxx"), diag);
 }
@@ -79,7 +94,7 @@ bool drivers_set_up(const char *root, json_object *plan, json_object *with, stru
                                          json_text(plan, "triple")));
 
     strings_add_all(&flags, common);
-    if (!driver_config_write(bin, flags, STRINGS("clang", "clang++"), diag))
+    if (!write_configs(bin, flags, STRINGS("clang", "clang++"), diag))
         return false;
     if (!strings_have(components, "flang"))
         return true;
@@ -90,7 +105,7 @@ bool drivers_set_up(const char *root, json_object *plan, json_object *with, stru
 
     add_setting(&common, "-Wl,-dynamic-linker,",
                 json_text(with, "sysroot") ? json_text(with, "loader") : NULL);
-    return driver_config_write(bin, common, STRINGS("flang"), diag) &&
+    return write_configs(bin, common, STRINGS("flang"), diag) &&
            lead_flang_to_cuda(bin, json_text(with, "cuda_path"), diag) &&
            (path_exists(path_join(bin, "flang")) ||
             file_link("flang-new", path_join(bin, "flang"), diag));

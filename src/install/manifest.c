@@ -2,17 +2,18 @@
 
 #include "base/data.h"
 #include "base/digest.h"
-#include "base/map.h"
 #include "compare/compare.h"
 #include "install/bill.h"
+#include "install/site.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "os/store.h"
 #include "plan/plan.h"
+#include "recipe/secrets.h"
 #include "recipe/write.h"
 #include "results/latest.h"
-#include "source/fetch.h"
+#include "source/layout.h"
 
 #include <string.h>
 
@@ -20,13 +21,12 @@ static void describe_source(json_object *manifest, json_object *plan)
 {
     json_object *source = json_put_object(manifest, "source"),
                 *patches = json_put_array(manifest, "patches");
-    json_object *origin =
-        store_peek(text_format("%s" ORIGIN_SUFFIX, json_text(plan, "source")), "origin");
+    json_object *tree = store_peek(path_join(json_text(plan, "work"), TREE_FILE), "tree"),
+                *origin = json_get(tree, "origin");
     json_put_text(source, "folder",
                   json_text(json_get(plan_step(plan, "fetch"), "with"), "folder"));
-    json_put_int(manifest, "source_date",
-                 file_time(path_join(json_text(plan, "source"), "llvm/CMakeLists.txt")) /
-                     1000000000);
+    json_put_int(manifest, "source_date", json_int(tree, "source_date"));
+    json_put_text(source, "tree", json_text(tree, "digest"));
     json_put_text(source, "archive", json_text(origin, "archive"));
     json_put_text(source, "sha256", json_text(origin, "sha256"));
     json_object *series = json_get(json_get(plan_step(plan, "patch"), "with"), "series");
@@ -65,7 +65,7 @@ static void describe_libraries(json_object *manifest, json_object *plan)
 static bool write_recipe(const char *root, json_object *manifest, json_object *plan,
                          struct diag *diag)
 {
-    json_object *recipe = json_parse(json_compact(json_get(plan, "recipe")));
+    json_object *recipe = json_get(manifest, "recipe");
     const char *sum = json_text(json_get(manifest, "source"), "sha256"),
                *path = path_join(root, RECIPE_PATH);
     struct strings own = json_strings(recipe, "patches"), copies = {0};
@@ -82,14 +82,33 @@ static bool write_recipe(const char *root, json_object *manifest, json_object *p
         json_put_strings(recipe, "patches", copies);
     if (sum)
         json_put_strings(recipe, "sha256", STRINGS(sum));
-    json_put(manifest, "recipe", recipe);
     return file_write(path, recipe_from_description(recipe), diag);
+}
+
+static bool describe_files(json_object *manifest, const char *root, const char *work,
+                           struct diag *diag)
+{
+    struct index index;
+    if (!index_scan(&index, root, INDEX_AS_IT_IS, &(struct index){0}, diag))
+        return false;
+    struct strings programs = {0}, files = index_paths(&index);
+    strings_sort(&files);
+    json_put_strings(manifest, "files", files);
+    json_object *digests = json_put_object(manifest, "sha256");
+    LIST_EACH (entry, index) {
+        json_put_text(digests, entry->path, entry->digest);
+        if (entry->kind == ENTRY_PROGRAM)
+            strings_add(&programs, entry->path);
+    }
+    json_put_strings(manifest, "programs", programs);
+    return index_save(path_join(work, PREFIX_INDEX), &index, diag);
 }
 
 bool manifest_write(const char *root, json_object *plan, json_object *with, struct diag *diag)
 {
-    static const char *const from_plan[] = {"llvm_version", "preset",   "triple", "targets", "gpus",
-                                            "components",   "switches", "stages", "optimize"};
+    static const char *const from_plan[] = {"llvm_version", "preset",     "triple",   "targets",
+                                            "gpus",         "components", "switches", "stages",
+                                            "optimize",     "prefix",     "recipe"};
     static const char *const from_step[] = {
         "batch",      "pch",       "host_cc",   "host_version",
         "clang_root", "cuda_path", "rocm_path", "device_architectures",
@@ -111,40 +130,16 @@ bool manifest_write(const char *root, json_object *plan, json_object *with, stru
     json_put_bool(manifest, "installed_anyway",
                   judged && !text_equal(json_text(judged, "verdict"), "pass"));
     describe_libraries(manifest, plan);
+    manifest = manifest_without_secrets(manifest);
     if (!write_recipe(root, manifest, plan, diag) ||
         !file_write(path_join(root, BILL_PATH), json_pretty(bill_of_materials(manifest)), diag))
         return false;
-    json_put_strings(manifest, "files", folder_files(root, "__pycache__"));
-    return store_write(path_join(root, MANIFEST_PATH), manifest, diag);
+    return describe_files(manifest, root, work, diag) &&
+           store_write(path_join(root, MANIFEST_PATH), manifest, diag);
 }
 
 json_object *manifest_read(const char *prefix)
 {
-    return store_peek(path_join(prefix, MANIFEST_PATH), "manifest");
-}
-
-bool prefix_is_replaceable(const char *prefix, struct diag *diag)
-{
-    if (path_exists(prefix) && !path_is_folder(prefix)) {
-        diag_error(diag, NULL, "the prefix %s is a file", prefix);
-        return diag_remedy(diag, "give --prefix a new or empty folder");
-    }
-    struct strings ours = json_strings(manifest_read(prefix), "files"), foreign = {0};
-    struct map is_ours = {0};
-    LIST_EACH (file, ours)
-        map_put(&is_ours, *file, *file);
-    /* llboot-relocate makes this link after the manifest was written. */
-    if (file_link_target(path_join(prefix, "bin/ptxas")))
-        map_put(&is_ours, "bin/ptxas", "bin/ptxas");
-    /* Without a manifest, the top level tells enough: the prefix might be all of /usr. */
-    struct strings files = ours.count ? folder_files(prefix, "__pycache__") : folder_names(prefix);
-    LIST_EACH (file, files)
-        if (!map_get(is_ours, *file) && !text_equal(*file, MANIFEST_PATH))
-            strings_add(&foreign, *file);
-    if (!foreign.count)
-        return true;
-    diag_error(diag, NULL, "the prefix %s holds files that llboot did not put there, such as %s",
-               prefix, foreign.items[0]);
-    return diag_remedy(diag, "move them away, or give --prefix a new or empty folder; an install "
-                             "replaces the whole prefix");
+    json_object *manifest = store_peek(path_join(prefix, MANIFEST_PATH), "manifest");
+    return manifest ? manifest_without_secrets(manifest) : NULL;
 }

@@ -1,4 +1,4 @@
-/* What an install says about itself, and which of a prefix's files are llboot's. */
+/* What an install says about itself. */
 #ifndef LLBOOT_INSTALL_MANIFEST_H
 #define LLBOOT_INSTALL_MANIFEST_H
 
@@ -12,10 +12,7 @@
 
 /* Describes the finished install at `root`; `with` is that of the step `install`. */
 bool manifest_write(const char *root, json_object *plan, json_object *with, struct diag *diag);
-/* NULL if llboot did not install there. */
+/* With no secrets, which those of 0.1.0 may hold. NULL if llboot did not install there. */
 json_object *manifest_read(const char *prefix);
-
-/* Whether llboot may replace `prefix`: it is absent, empty, or holds only what llboot put there. */
-bool prefix_is_replaceable(const char *prefix, struct diag *diag);
 
 #endif

@@ -73,7 +73,7 @@ static int x86_level(const char *file, unsigned long long code)
     return avx > 9 * sse ? (avx512 ? 4 : 3) : sse4 ? 2 : 1;
 }
 
-json_object *needs_of(const char *prefix, struct diag *diag)
+json_object *needs_of(const char *prefix, struct strings names, struct diag *diag)
 {
     struct utsname system;
     uname(&system);
@@ -81,6 +81,8 @@ json_object *needs_of(const char *prefix, struct diag *diag)
     struct findings findings = {.level = 1};
     struct strings files = elf_files(prefix), outside = {0}, absolute = {0};
     LIST_EACH (file, files) {
+        if (!strings_have(names, path_below(*file, prefix)))
+            continue;
         char *headers = process_ask(STRINGS("readelf", "--wide", "--section-headers", "--dynamic",
                                             "--version-info", *file));
         if (!headers) {

@@ -5,7 +5,8 @@
 #include "base/diag.h"
 #include "base/json.h"
 
-/* {"glibc", "glibcxx", "cpu", "libraries": [], "run_paths": []}; NULL if they cannot be read. */
-json_object *needs_of(const char *prefix, struct diag *diag);
+/* Of the files with these `names`: {"glibc", "glibcxx", "cpu", "libraries": [], "run_paths": []};
+ * NULL if they cannot be read. */
+json_object *needs_of(const char *prefix, struct strings names, struct diag *diag);
 
 #endif

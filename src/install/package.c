@@ -4,10 +4,12 @@
 #include "base/units.h"
 #include "install/manifest.h"
 #include "install/needs.h"
+#include "install/site.h"
 #include "os/file.h"
 #include "os/pack.h"
 #include "os/path.h"
 #include "os/store.h"
+#include "recipe/write.h"
 #include "report/table.h"
 
 const char *package_name(json_object *manifest)
@@ -16,21 +18,48 @@ const char *package_name(json_object *manifest)
                        json_text(manifest, "llvm_version"), json_text(manifest, "triple"));
 }
 
-static bool is_whole(const char *prefix, json_object *manifest, struct diag *diag)
+static bool is_whole(const struct prefix *prefix, struct diag *diag)
 {
-    struct strings files = json_strings(manifest, "files");
+    bool changed = prefix->damaged.count && json_get(prefix->manifest, "sha256");
+    if (prefix->missing.count || changed) {
+        diag_error(diag, NULL, "%s %s %s", (changed ? prefix->damaged : prefix->missing).items[0],
+                   changed ? "has changed in" : "is missing from", prefix->path);
+        return diag_remedy(diag, "run the same `llboot build`, which repairs the prefix");
+    }
+    struct strings files = json_strings(prefix->manifest, "files");
     LIST_EACH (file, files) {
-        const char *target = file_link_target(path_join(prefix, *file));
-        if (!target && !path_exists(path_join(prefix, *file))) {
-            diag_error(diag, NULL, "%s is missing from %s", *file, prefix);
-            return diag_remedy(
-                diag, "remove the prefix, and run the same `llboot build` to install it again");
-        }
-        if (target && *target == '/' && path_below(target, prefix))
+        const char *target = file_link_target(path_join(prefix->path, *file));
+        if (target && *target == '/' && path_below(target, prefix->path) &&
+            !text_starts(*file, SITE_FOLDER))
             return diag_error(diag, NULL, "%s is a link to %s, which would break elsewhere", *file,
                               target);
     }
     return true;
+}
+
+static struct packing contents_of(const struct prefix *prefix, struct diag *diag)
+{
+    json_object *manifest = prefix->manifest;
+    struct packing packing = {prefix->path, json_strings(manifest, "files"),
+                              .top = package_name(manifest),
+                              .time = json_int(manifest, "source_date")};
+    strings_add(&packing.files, MANIFEST_PATH);
+    strings_sort(&packing.files);
+    /* As manifest_read() gives them, with no secrets. */
+    map_put(&packing.texts, MANIFEST_PATH, json_pretty(manifest));
+    map_put(&packing.texts, RECIPE_PATH, recipe_from_description(json_get(manifest, "recipe")));
+    struct strings left_out = prefix->foreign;
+    for (const struct site_file *file = site_files; file->name; file++) {
+        const char *name = path_join(SITE_FOLDER, file->name),
+                   *text = file_read(path_join(prefix->path, name), NULL);
+        map_put(&packing.texts, name, file->stub);
+        if (text && !text_equal(text, file->stub))
+            strings_add(&left_out, text_format("the lines in %s", name));
+    }
+    if (left_out.count)
+        diag_note(diag, NULL, "what is not the toolchain's is not packed: %s",
+                  strings_summary(left_out));
+    return packing;
 }
 
 static bool stands_alone(const char *prefix, json_object *manifest, struct strings run_paths,
@@ -50,8 +79,8 @@ static bool stands_alone(const char *prefix, json_object *manifest, struct strin
     return true;
 }
 
-enum exit_code package_write(const char *prefix, const char *path, json_object *description,
-                             struct diag *diag)
+enum exit_code package_write(const char *prefix, const char *path, bool replace,
+                             json_object *description, struct diag *diag)
 {
     json_object *manifest = manifest_read(prefix);
     if (path_below(path, prefix)) {
@@ -59,15 +88,20 @@ enum exit_code package_write(const char *prefix, const char *path, json_object *
         diag_remedy(diag, "give --output another folder");
         return EXIT_BAD_INPUT;
     }
-    json_object *needs = needs_of(prefix, diag);
+    struct prefix found;
+    json_object *needs = prefix_examine(&found, prefix, NULL, diag)
+                             ? needs_of(prefix, json_strings(manifest, "files"), diag)
+                             : NULL;
     if (!needs)
         return EXIT_JOB_FAILED;
-    if (!is_whole(prefix, manifest, diag) ||
+    if (!is_whole(&found, diag) ||
         !stands_alone(prefix, manifest, json_strings(needs, "run_paths"), diag))
         return EXIT_CHECK_FAILED;
-    const char *top = package_name(manifest);
-    if (!pack(path, prefix, top, json_int(manifest, "source_date"), diag))
-        return EXIT_JOB_FAILED;
+    struct packing packing = contents_of(&found, diag);
+    packing.replace = replace;
+    enum exit_code code = pack(path, &packing, diag);
+    if (code != EXIT_OK)
+        return code;
 
     const char *sum = digest_file(path);
     json_put_text(description, "llboot", "package");
@@ -75,7 +109,7 @@ enum exit_code package_write(const char *prefix, const char *path, json_object *
     json_put_text(description, "archive", path_name(path));
     json_put_text(description, "sha256", sum);
     json_put_int(description, "bytes", file_size(path));
-    json_put_text(description, "folder", top);
+    json_put_text(description, "folder", packing.top);
     json_put_text(needs, "clang",
                   json_text(manifest, "clang_root") ? json_text(manifest, "host_cc") : NULL);
     json_put(description, "needs", needs);

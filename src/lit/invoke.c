@@ -10,6 +10,7 @@
 #include "run/environment.h"
 #include "run/explain.h"
 #include "run/supervise.h"
+#include "stage/visit.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -69,7 +70,7 @@ static void watch_build(void *context, const char *line)
         lit->count(strtoul(line + 1, NULL, 10), strtoul(strchr(line, '/') + 1, NULL, 10));
 }
 
-bool lit_build(struct lit *lit, struct diag *diag)
+static bool build_tests(struct lit *lit, struct diag *diag)
 {
     const char *log_path = text_format("%s/%sbuild.log", lit->folder, lit->log_prefix),
                *component = json_text(lit->run, "component");
@@ -88,9 +89,22 @@ bool lit_build(struct lit *lit, struct diag *diag)
     }
     const char *log = file_read(log_path, NULL);
     diag_error(diag, NULL, "the tests of %s cannot be built or started; the full log is %s\n%s",
-               component, log_path, explain_excerpt(log ? log : ""));
+               component, log_path,
+               plan_in_users_paths(lit->plan, explain_excerpt(log ? log : "")));
     explain_cause(log ? log : "", diag);
     return false;
+}
+
+bool lit_build(struct lit *lit, struct diag *diag)
+{
+    const char *stage = json_text(plan_last_stage(lit->plan), "folder"),
+               *tree = json_text(lit->plan, "source");
+    if (lit->command.argv.count)
+        return build_tests(lit, diag);
+    if (!visit_begin(stage, tree, diag))
+        return false;
+    bool built = build_tests(lit, diag);
+    return visit_end(stage, tree, diag) && built;
 }
 
 static void watch_tests(void *context, const char *text)
@@ -160,8 +174,10 @@ size_t lit_run(struct lit *lit, const char *name, struct strings arguments, stru
         if (reported.tests.count ||
             !log.announced) /* a report leaves out the tests that gtest skips */
             results_add_gap(results, "%s", *gap);
-    LIST_EACH (test, reported.tests)
+    LIST_EACH (test, reported.tests) {
+        test->output = plan_in_users_paths(lit->plan, test->output);
         *LIST_ADD(results->tests) = *test;
+    }
     unlink(report);
     return log.announced;
 }

@@ -2,10 +2,12 @@
 
 #include "base/digest.h"
 #include "os/path.h"
+#include "plan/plan.h"
 #include "results/read.h"
 #include "results/write.h"
 #include "run/journal.h"
 #include "run/supervise.h"
+#include "source/sync.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -29,8 +31,12 @@ struct slices slices_of(const struct lit *lit, const char *filter)
     const char *key = text_format(
         "%zu %zu %zu %lld %s", journal_history(&journal, json_text(lit->run, "built_by")).position,
         lit->total, count, json_int(lit->run, "timeout"), filter ? filter : "");
-    if (json_text(lit->run, "cuda_path"))
-        key = text_format("%s %s", key, json_text(lit->run, "cuda_path"));
+    json_object *step =
+        plan_step(lit->plan, text_format("test.%s", json_text(lit->run, "component")));
+    struct strings more = json_strings(step, "env");
+    strings_add_all(&more, STRINGS(key, sync_digest(json_text(lit->plan, "work")),
+                                   json_text(lit->run, "cuda_path")));
+    key = strings_join(more, "\n");
     return (struct slices){count, lit->total, filter,
                            text_format("%s/slices-%s", lit->folder, digest_short(key))};
 }
@@ -44,11 +50,11 @@ struct results slice_run(struct lit *lit, const struct slices *slices, size_t nu
 {
     struct results slice = {0};
     /* In any other order than by name, lit's shards overlap and miss tests. */
-    struct strings options = slices->filter
-                                 ? STRINGS(text_format("--filter=%s", slices->filter))
-                                 : STRINGS(text_format("--num-shards=%zu", slices->count),
-                                           text_format("--run-shard=%zu", number));
-    size_t selected = lit_run(lit, text_format("slice-%zu", number), options, &slice),
+    struct strings selection = slices->filter
+                                   ? STRINGS(text_format("--filter=%s", slices->filter))
+                                   : STRINGS(text_format("--num-shards=%zu", slices->count),
+                                             text_format("--run-shard=%zu", number));
+    size_t selected = lit_run(lit, text_format("slice-%zu", number), selection, &slice),
            expected = slice_tests(slices, number);
     if (!slices->filter && !slice.gaps.count && selected != expected)
         results_add_gap(&slice, "slice %zu of %s has %zu tests, and should have %zu", number,

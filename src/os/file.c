@@ -118,6 +118,17 @@ bool file_copy(const char *from, const char *to, mode_t mode, struct diag *diag)
     return ok;
 }
 
+bool file_clone(const char *from, const char *to, struct diag *diag)
+{
+    struct stat status;
+    if (lstat(from, &status) != 0)
+        return diag_errno(diag, "read", from);
+    if (S_ISLNK(status.st_mode))
+        return file_link(file_link_target(from), to, diag);
+    return file_copy(from, to, status.st_mode & 0700, diag) &&
+           (chmod(to, status.st_mode & 0777) == 0 || diag_errno(diag, "set the mode of", to));
+}
+
 bool file_update(const char *path, const char *text, struct diag *diag)
 {
     enum { MOST_LINKS = 40 };
@@ -246,6 +257,14 @@ long long folder_disk_usage(const char *path)
     return bytes;
 }
 
+bool folder_sync(const char *path, struct diag *diag)
+{
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool ok = (descriptor >= 0 && syncfs(descriptor) == 0) || diag_errno(diag, "write out", path);
+    close(descriptor);
+    return ok;
+}
+
 void folder_prune(const char *path, const char *root)
 {
     do
@@ -266,4 +285,12 @@ bool tree_remove(const char *path, struct diag *diag)
     }
     fts_close(tree);
     return ok;
+}
+
+bool tree_remove_all(struct strings paths, struct diag *diag)
+{
+    LIST_EACH (path, paths)
+        if (!tree_remove(*path, diag))
+            return false;
+    return true;
 }

@@ -22,6 +22,8 @@ bool file_write_bytes(const char *path, const void *bytes, size_t length, mode_t
 bool file_write(const char *path, const char *text, struct diag *diag);
 /* The same, but with no sync: a source tree has 150,000 files. */
 bool file_copy(const char *from, const char *to, mode_t mode, struct diag *diag);
+/* A link as a link, and a file with its own mode, whatever the umask. */
+bool file_clone(const char *from, const char *to, struct diag *diag);
 /* For a file of the user's: a link to it stays a link, and it keeps its mode and group. */
 bool file_update(const char *path, const char *text, struct diag *diag);
 bool file_rename(const char *from, const char *to, struct diag *diag);
@@ -49,9 +51,12 @@ struct strings folder_names(const char *path);
  * Entries named `skip` (may be NULL) are left out, with all that is in them. */
 struct strings folder_files(const char *path, const char *skip);
 long long folder_disk_usage(const char *path);
+/* Waits until all that was written to its file system is on the disk. */
+bool folder_sync(const char *path, struct diag *diag);
 /* Removes the folders above `path` that are empty, up to `root`, which stays. */
 void folder_prune(const char *path, const char *root);
 /* Removes a file, a link or a whole folder. What is already gone is no error. */
 bool tree_remove(const char *path, struct diag *diag);
+bool tree_remove_all(struct strings paths, struct diag *diag);
 
 #endif

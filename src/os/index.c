@@ -128,3 +128,14 @@ void index_entry_stamp(struct index_entry *entry, const struct stat *status)
     entry->changed = nanoseconds(status->st_ctim);
     entry->inode = status->st_ino;
 }
+
+const char *index_digest(const struct index *index)
+{
+    struct buffer listing = {0};
+    LIST_EACH (entry, *index)
+        if (entry->kind != ENTRY_ABSENT)
+            buffer_format(&listing, "%s %d %s\n", entry->digest, entry->kind, entry->path);
+    const char *digest = digest_bytes(buffer_text(&listing), listing.length);
+    mem_free(listing.data);
+    return digest;
+}

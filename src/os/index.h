@@ -53,4 +53,7 @@ struct strings index_changes(const struct index *before, const struct index *aft
 /* Takes the stamps of a file that is known to have the entry's content. */
 void index_entry_stamp(struct index_entry *entry, const struct stat *status);
 
+/* Of all paths, kinds and contents. */
+const char *index_digest(const struct index *index);
+
 #endif

@@ -120,3 +120,17 @@ bool input_line(struct input *input, struct buffer *line, bool *ended)
     }
     return any;
 }
+
+const char *input_read_all(const char *path, struct diag *diag)
+{
+    struct input input;
+    struct buffer text = {0};
+    if (!input_open(&input, path, diag))
+        return NULL;
+    for (; input_fill(&input); input.next = input.end)
+        buffer_add_bytes(&text, input.next, (size_t)(input.end - input.next));
+    input_close(&input);
+    if (input.damage)
+        diag_error(diag, path, "this file is cut short or damaged: %s", input.damage);
+    return input.damage ? NULL : buffer_text(&text);
+}

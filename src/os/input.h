@@ -24,4 +24,7 @@ bool input_fill(struct input *input);
  * `ended` says whether it had one. False at the end of the input. */
 bool input_line(struct input *input, struct buffer *line, bool *ended);
 
+/* All of a file. NULL on failure. */
+const char *input_read_all(const char *path, struct diag *diag);
+
 #endif

@@ -31,6 +31,14 @@ const char *pack_stem(const char *path, struct diag *diag)
                : NULL;
 }
 
+bool pack_name_is_free(const char *path, struct diag *diag)
+{
+    if (!path_exists(path) && !file_link_target(path))
+        return true;
+    diag_error(diag, NULL, "%s is already there, and holds something else", path);
+    return diag_remedy(diag, "choose another name, or add --replace");
+}
+
 static bool archive_failed(struct archive *archive, const char *path, struct diag *diag)
 {
     int cause = archive_errno(archive);
@@ -39,24 +47,25 @@ static bool archive_failed(struct archive *archive, const char *path, struct dia
 }
 
 /* Returns libarchive's status. Only an error in reading is added to `diag`. */
-static int add_file(struct archive *archive, const char *path, const char *name, long long time,
+static int add_file(struct archive *archive, const struct packing *packing, const char *name,
                     struct diag *diag)
 {
-    const char *target = file_link_target(path);
+    const char *path = path_join(packing->folder, name), *text = map_get(packing->texts, name),
+               *target = text ? NULL : file_link_target(path);
     struct stat status = {0};
-    size_t length = 0;
-    char *bytes = target ? NULL : file_read(path, &length);
-    if (!target && (!bytes || stat(path, &status) != 0)) {
+    size_t length = text ? strlen(text) : 0;
+    char *bytes = text ? text_copy(text) : target ? NULL : file_read(path, &length);
+    if (!text && !target && (!bytes || stat(path, &status) != 0)) {
         diag_errno(diag, "read", path);
         return ARCHIVE_FATAL;
     }
     struct archive_entry *entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name);
+    archive_entry_set_pathname(entry, path_join(packing->top, name));
     archive_entry_set_filetype(entry, target ? AE_IFLNK : AE_IFREG);
     archive_entry_set_perm(entry, target || status.st_mode & S_IXUSR ? 0755 : 0644);
     archive_entry_set_symlink(entry, target);
     archive_entry_set_size(entry, (la_int64_t)length);
-    archive_entry_set_mtime(entry, time, 0);
+    archive_entry_set_mtime(entry, packing->time, 0);
     int result = archive_write_header(archive, entry);
     if (result == ARCHIVE_OK && length && archive_write_data(archive, bytes, length) < 0)
         result = ARCHIVE_FATAL;
@@ -65,12 +74,11 @@ static int add_file(struct archive *archive, const char *path, const char *name,
     return result;
 }
 
-bool pack(const char *path, const char *folder, const char *top, long long time, struct diag *diag)
+enum exit_code pack(const char *path, const struct packing *packing, struct diag *diag)
 {
     const struct compression *compression = compression_of(path, diag);
     if (!compression)
-        return false;
-    struct strings names = folder_files(folder, "__pycache__");
+        return EXIT_BAD_INPUT;
     const char *partial = text_format("%s.%d.tmp", path, getpid());
     struct archive *archive = archive_write_new();
     archive_write_set_format_pax_restricted(archive);
@@ -78,14 +86,18 @@ bool pack(const char *path, const char *folder, const char *top, long long time,
     archive_write_set_filter_option(archive, NULL, "compression-level", compression->level);
     archive_write_set_filter_option(archive, "gzip", "timestamp", NULL);
     int result = archive_write_open_filename(archive, partial);
-    LIST_EACH (name, names)
+    LIST_EACH (name, packing->files)
         if (result == ARCHIVE_OK)
-            result = add_file(archive, path_join(folder, *name), path_join(top, *name), time, diag);
+            result = add_file(archive, packing, *name, diag);
     bool ok = result == ARCHIVE_OK && archive_write_close(archive) == ARCHIVE_OK;
     if (!ok && !diag->failed)
         archive_failed(archive, path, diag);
     archive_write_free(archive);
-    ok = ok && file_rename(partial, path, diag);
+    enum exit_code code = ok ? EXIT_OK : EXIT_JOB_FAILED;
+    if (ok && !packing->replace && !file_equal(partial, path) && !pack_name_is_free(path, diag))
+        code = EXIT_BAD_INPUT;
+    else if (ok && !file_equal(partial, path) && !file_rename(partial, path, diag))
+        code = EXIT_JOB_FAILED;
     unlink(partial);
-    return ok;
+    return code;
 }

@@ -17,6 +17,7 @@ struct family {
     const char *flags;
     LIST_OF(struct consumer) consumers;
     LIST_OF(struct search *) searches;
+    struct strings objects;
 };
 
 struct survey {
@@ -67,6 +68,7 @@ static void add_compile(struct survey *survey, const struct invocation *invocati
     struct family *family = family_of(survey, pch_family(invocation));
     *LIST_ADD(family->consumers) = consumer;
     *LIST_ADD(family->searches) = search;
+    strings_add(&family->objects, invocation->object);
 }
 
 /* The others come in through these. */
@@ -85,6 +87,41 @@ static struct strings roots_of(struct search *search, struct headers set)
     return roots;
 }
 
+/* Those of the sets that a compile could take, in the order in which it tries them. */
+static const char *candidates_among(json_object *stored, struct map leading)
+{
+    struct buffer candidates = {0};
+    JSON_EACH (set, json_get(stored, "sets")) {
+        bool fits = true;
+        JSON_EACH (name, json_get(set, "headers"))
+            fits = fits && map_get(leading, json_object_get_string(name));
+        if (fits)
+            buffer_add(&candidates, json_compact(set));
+    }
+    return buffer_text(&candidates);
+}
+
+/* A precompiled header can change the order of an object's code. So an edit that changes the sets
+ * must reach every object that would now get another, or it would differ from a fresh build's. */
+static bool remove_outdated(const struct family *family, const char *folder, json_object *before,
+                            json_object *now, struct diag *diag)
+{
+    if (json_object_equal(json_get(before, "sets"), json_get(now, "sets")))
+        return true;
+    for (size_t i = 0; i < family->objects.count; i++) {
+        const char *object = path_absolute(family->objects.items[i], folder);
+        if (!path_exists(object))
+            continue;
+        struct map leading = {0};
+        LIST_EACH (header, family->consumers.items[i].leading)
+            map_put(&leading, (*header)->path, *header);
+        if (!text_equal(candidates_among(before, leading), candidates_among(now, leading)) &&
+            !tree_remove(object, diag))
+            return false;
+    }
+    return true;
+}
+
 static bool store_family(const struct survey *survey, const struct family *family,
                          const char *folder, size_t *total, struct diag *diag)
 {
@@ -95,7 +132,9 @@ static bool store_family(const struct survey *survey, const struct family *famil
         json_put_strings(json_append_object(list), "headers",
                          roots_of(family->searches.items[set->consumer], set->headers));
     *total += sets.count;
-    return !sets.count || store_write(pch_sets_path(folder, family->flags), stored, diag);
+    const char *path = pch_sets_path(folder, family->flags);
+    return remove_outdated(family, folder, store_peek(path, "headers"), stored, diag) &&
+           (sets.count ? store_write(path, stored, diag) : tree_remove(path, diag));
 }
 
 enum exit_code step_headers(json_object *plan, json_object *with, struct diag *diag)
@@ -116,12 +155,8 @@ enum exit_code step_headers(json_object *plan, json_object *with, struct diag *d
             add_compile(&survey, &invocation);
     }
 
-    struct strings stale =
-        path_glob(json_text(plan, "work"), STAGE_FOLDERS "/" PCH_FOLDER "/*.{pch,failed}");
-    strings_add_all(&stale, path_glob(folder, PCH_FOLDER "/*.json"));
-    bool ok = true;
-    LIST_EACH (path, stale)
-        ok = ok && tree_remove(*path, diag);
+    bool ok = tree_remove_all(
+        path_glob(json_text(plan, "work"), STAGE_FOLDERS "/" PCH_FOLDER "/*.{pch,failed}"), diag);
     size_t total = 0;
     LIST_EACH (family, survey.families)
         ok = ok && store_family(&survey, family, folder, &total, diag);

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/units.h"
 #include "os/path.h"
+#include "source/layout.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -73,13 +74,14 @@ static void resolve_folders(struct config *config, struct diag *diag)
         refuse_overlap(config, OPT_WORK, "work directory", config->work, "source", source, diag);
         refuse_overlap(config, OPT_PREFIX, "prefix", config->prefix, "source", source, diag);
         refuse_overlap(config, OPT_SOURCE, "source", source, "prefix", config->prefix, diag);
+        refuse_overlap(config, OPT_SOURCE, "source", source, "work directory's own copy",
+                       path_join(config->work, TREE_FOLDER), diag);
     }
     if (!text_equal(config->prefix, config->work))
         refuse_overlap(config, OPT_PREFIX, "prefix", config->prefix, "work directory", config->work,
                        diag);
 
-    const char *paths[] = {[OPT_SOURCE] = config->host->source_is_folder ? source : NULL,
-                           [OPT_PREFIX] = config->prefix,
+    const char *paths[] = {[OPT_PREFIX] = config->prefix,
                            [OPT_WORK] = config->work,
                            [OPT_SYSROOT] = recipe_text(recipe, OPT_SYSROOT)};
     for (enum option_id id = 0; id < COUNT_OF(paths); id++) {

@@ -14,6 +14,7 @@ struct config {
 
     const char *llvm; /* the version */
     const char *work, *prefix, *cache;
+    bool replace; /* the install may take components or GPUs out of the prefix */
     long jobs;
     long long memory;
     struct strings workers;  /* HOST:PORT/JOBS */
@@ -21,7 +22,7 @@ struct config {
 
     const char *tree;     /* the source that is built */
     json_object *fetch;   /* what source/fetch.h needs */
-    json_object *patches; /* what source/patch.h needs */
+    json_object *patches; /* what source/sync.h needs */
 
     int stages;
     bool monorepo;                     /* false: only runtimes, for the host's clang */

@@ -2,9 +2,11 @@
 #include "plan/config.h"
 
 #include "base/data.h"
-#include "os/file.h"
+#include "os/input.h"
 #include "os/path.h"
+#include "recipe/secrets.h"
 #include "recipe/values.h"
+#include "source/layout.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -96,13 +98,10 @@ static void resolve_archive(struct config *config, struct diag *diag)
                     strings_join(node_keys(node_get(data_yaml(RELEASES), "releases")), ", "));
     }
 
-    /* Other content gets another path, so no object outlives the source that it came from. */
-    bool is_release = !sum || strstr(known, sum);
-    config->tree = text_format("%s/source/llvm-%s%s%.12s", config->work, config->llvm,
-                               is_release ? "" : "-", is_release ? "" : sum);
     json_object *origins = json_put_array(config->fetch, "origins");
     if (source) {
-        add_origin(origins, value_is_url(source) ? "url" : "file", source, path_name(source),
+        add_origin(origins, value_is_url(source) ? "url" : "file", source,
+                   value_is_url(source) ? url_file_name(source) : path_name(source),
                    sum ? sum : known);
         return;
     }
@@ -125,7 +124,7 @@ static void add_patch(json_object *series, const char *name, const char *text)
     json_put_text(patch, "text", text);
 }
 
-static json_object *resolve_patches(const struct config *config, struct diag *diag)
+static void resolve_patches(const struct config *config, struct diag *diag)
 {
     json_object *series = json_put_array(config->patches, "series");
     struct strings shipped = node_words(data_yaml("patches/series.yaml"), config->llvm);
@@ -133,29 +132,21 @@ static json_object *resolve_patches(const struct config *config, struct diag *di
         add_patch(series, *name, data_text(path_join("patches", *name)));
     struct strings own = recipe_list(config->recipe, OPT_PATCHES);
     LIST_EACH (path, own) {
-        const char *text = file_read(*path, NULL);
+        const char *text = input_read_all(*path, diag);
         if (text)
             add_patch(series, *path, text);
-        else
-            diag_errno(diag, "read the patch", *path);
     }
-    return series;
 }
 
 void resolve_source(struct config *config, struct diag *diag)
 {
+    config->tree = path_join(config->work, TREE_FOLDER);
     config->fetch = json_new();
     config->patches = json_new();
-    bool patched = json_count(resolve_patches(config, diag)) > 0;
-    if (config->host->source_is_folder) {
-        const char *folder = recipe_text(config->recipe, OPT_SOURCE);
-        config->tree = patched ? path_join(config->work, "source/copy") : folder;
-        json_put_text(config->fetch, "folder", folder);
-        json_put_text(config->patches, "copy_of", patched ? folder : NULL);
-    } else {
+    resolve_patches(config, diag);
+    if (config->host->source_is_folder)
+        json_put_text(config->fetch, "folder", recipe_text(config->recipe, OPT_SOURCE));
+    else
         resolve_archive(config, diag);
-    }
     json_put_text(config->fetch, "llvm", config->llvm);
-    json_put_text(config->fetch, "tree", config->tree);
-    json_put_text(config->patches, "tree", config->tree);
 }

@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/data.h"
+#include "base/digest.h"
 #include "compile/settings.h"
 #include "gpu/support.h"
 #include "os/path.h"
@@ -8,6 +9,7 @@
 #include "recipe/write.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 json_object *plan_step(json_object *plan, const char *id)
@@ -27,6 +29,14 @@ bool plan_step_needs(json_object *plan, const char *id, const char *other)
             strings_add_once(&needs, *need);
     }
     return !text_equal(id, other) && strings_have(needs, other);
+}
+
+const char *plan_in_users_paths(json_object *plan, const char *text)
+{
+    const char *folder = json_text(plan, "shown_source");
+    return text && folder ? text_replace(text, text_format("%s/", json_text(plan, "source")),
+                                         text_format("%s/", folder))
+                          : text;
 }
 
 json_object *plan_last_stage(json_object *plan)
@@ -104,14 +114,13 @@ static void add_source_steps(json_object *plan, const struct config *config)
     json_object *fetch = plan_add_step(plan, "fetch", (struct strings){0}, (struct strings){0});
     json_put(fetch, "with", config->fetch);
     json_put_bool(fetch, "online", true);
-    if (config->host->source_is_folder)
-        json_put_strings(fetch, "watch", STRINGS(json_text(config->fetch, "folder")));
-    else
-        json_put_strings(fetch, "outputs", STRINGS(config->tree));
+    if (!config->host->source_is_folder)
+        json_put_text(fetch, "probe", "archive");
 
     json_object *patch = plan_add_step(plan, "patch", STRINGS("fetch"), (struct strings){0});
     json_put(patch, "with", config->patches);
-    json_put_strings(patch, "outputs", STRINGS(config->tree));
+    json_put_bool(patch, "online", true); /* it may need the archive again */
+    json_put_text(patch, "probe", "source");
 }
 
 /* With what the machine decided written out, so that another machine builds the same. */
@@ -148,8 +157,12 @@ static json_object *describe(const struct config *config)
     json_put_text(plan, "preset", recipe_text(config->recipe, OPT_PRESET));
     json_put_text(plan, "work", config->work);
     json_put_text(plan, "prefix", config->prefix);
+    json_put_bool(plan, "replace", config->replace);
     json_put_text(plan, "cache", config->cache);
     json_put_text(plan, "source", config->tree);
+    /* With patches, the lines of a file may be other than in the user's own. */
+    if (!json_count(json_get(config->patches, "series")))
+        json_put_text(plan, "shown_source", json_text(config->fetch, "folder"));
     json_put_bool(plan, "offline", recipe_switch(config->recipe, OPT_OFFLINE));
     json_put_bool(plan, "ccache", config_is_on(config, OPT_CCACHE));
     json_put_text(plan, "ccache_store", recipe_text(config->recipe, OPT_CCACHE_STORE));
@@ -200,6 +213,53 @@ static void set_environment(json_object *plan, const struct recipe *recipe, stru
     }
 }
 
+static const char *digested(const char *name, const char *value)
+{
+    return text_format("%s=%s", name, digest_short(value));
+}
+
+/* Loading the toolchain's own module changes nothing that it is built from. */
+static const char *search_path(const char *name, const char *prefix)
+{
+    struct strings all = text_split(getenv(name) ? getenv(name) : "", ":"), others = {0};
+    LIST_EACH (folder, all)
+        if (!path_below(*folder, prefix))
+            strings_add(&others, *folder);
+    return strings_join(others, ":");
+}
+
+/* Ninja sees no variable, so a stage's first step is told all that the stage's steps get. */
+static void key_on_environment(json_object *plan, const struct config *config)
+{
+    struct strings names = recipe_list(config->recipe, OPT_KEEP_ENV), kept = {0};
+    LIST_EACH (name, names)
+        if (getenv(*name))
+            strings_add(&kept, digested(*name, getenv(*name)));
+    struct strings searches = STRINGS("CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH",
+                                      config->host->needs_library_path ? "LD_LIBRARY_PATH" : NULL);
+    JSON_EACH (step, json_get(plan, "steps")) {
+        const char *id = json_text(step, "id");
+        if (!text_ends(id, ".prepare"))
+            continue;
+        struct strings seen = {0};
+        strings_add_all(&seen, kept);
+        JSON_EACH (other, json_get(plan, "steps")) {
+            struct strings own = json_strings(other, "env");
+            LIST_EACH (variable, own)
+                if (text_starts(json_text(other, "id"), text_slice(id, strcspn(id, ".") + 1)))
+                    strings_add_once(
+                        &seen, digested(text_slice(*variable, strcspn(*variable, "=")), *variable));
+        }
+        json_object *with = json_get(step, "with");
+        json_put_strings(with, "environment", seen);
+        LIST_EACH (name, searches)
+            json_put_text(with, text_format("$%s", *name),
+                          digest_short(search_path(*name, config->prefix)));
+        json_put_text(with, "the assembler", path_find_program("as"));
+        json_put_text(with, "the linker", path_find_program("ld"));
+    }
+}
+
 /* Otherwise a misspelled stage would be dropped in silence. */
 static void check_cmake_scopes(const struct config *config, struct diag *diag)
 {
@@ -225,6 +285,7 @@ json_object *plan_make(const struct config *config, struct diag *diag)
     plan_add_checks(plan, config, &last, built, diag);
     plan_tune(plan, (struct resources){config->jobs, config->memory}, config->workers);
     set_environment(plan, config->recipe, diag);
+    key_on_environment(plan, config);
     check_cmake_scopes(config, diag);
     return diag->failed ? NULL : plan;
 }

@@ -10,6 +10,7 @@
  *   watch    files and folders whose content is an input
  *   outputs  it runs again if one is missing
  *   twins    two files; it runs again unless they are there and equal
+ *   probe    a check of its own says whether it is outdated: see run/inputs.c
  *   dry_run  argv starts with `ninja -C FOLDER`; what it lists with -n gives the time left
  *   go_on    if it says no (exit 3), the build goes on, and ends with 3
  *   online   it keeps the user's environment, for proxies and certificates */
@@ -32,6 +33,9 @@ json_object *plan_step(json_object *plan, const char *id);
 
 /* Whether the step `id` uses what `other` makes, itself or through other steps. */
 bool plan_step_needs(json_object *plan, const char *id, const char *other);
+
+/* With the user's own folder in the place of the tree, which is a copy of it. */
+const char *plan_in_users_paths(json_object *plan, const char *text);
 
 json_object *plan_last_stage(json_object *plan);
 /* NULL if no stage is built with ThinLTO. */

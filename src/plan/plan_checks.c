@@ -6,6 +6,7 @@
 #include "gpu/support.h"
 #include "install/install.h"
 #include "install/manifest.h"
+#include "install/site.h"
 #include "os/path.h"
 #include "results/latest.h"
 #include "results/policy.h"
@@ -166,7 +167,16 @@ static void add_install(json_object *plan, const struct config *config, const st
         step, "twins",
         STRINGS(path_join(config->prefix, MANIFEST_PATH), path_join(config->work, RECEIPT_FILE)));
 
+    json_put_text(step, "probe", "prefix");
+
     step = plan_add_step(plan, "verify", STRINGS("install"), (struct strings){0});
+    struct strings settings = {0};
+    for (const struct site_file *file = site_files; file->name; file++)
+        if (text_ends(file->name, ".cfg"))
+            strings_add_all(&settings, STRINGS(path_join(config->prefix, file->generated),
+                                               text_format("%s/" SITE_FOLDER "/%s", config->prefix,
+                                                           file->name)));
+    json_put_strings(step, "watch", settings);
     json_put_text(json_get(step, "with"), "prefix", config->prefix);
 }
 

@@ -95,10 +95,11 @@ static const char *add_configure_steps(json_object *plan, const struct config *c
 
     json_object *prepare =
         plan_add_step(plan, prepare_id, (struct strings){0}, (struct strings){0});
+    json_put_text(prepare, "probe", "outside");
     json_object *with = json_get(prepare, "with");
     json_put_text(with, "folder", stage->folder);
     json_put_strings(with, "configure", configure);
-    json_put_text(with, "host_compiler", config->host->cxx.version);
+    json_put_strings(with, "compilers", STRINGS(stage->cc, stage->cxx));
     json_put_text(with, "gcc_folder", config->monorepo ? config->host->gcc_folder : NULL);
     json_put_bool(with, "flang",
                   strings_have(stage->projects, "flang") && version_major(config->llvm) >= 19);
@@ -107,11 +108,11 @@ static const char *add_configure_steps(json_object *plan, const struct config *c
     json_put_strings(prepare, "outputs", STRINGS(stage->folder));
 
     json_object *step = plan_add_step(plan, last, STRINGS(before, prepare_id), configure);
-    json_put_strings(step, "outputs", STRINGS(path_join(stage->folder, "build.ninja")));
+    json_put_strings(step, "outputs",
+                     STRINGS(path_join(stage->folder, "build.ninja"),
+                             path_join(stage->folder, "CMakeCache.txt")));
     json_put_text(json_get(step, "with"), "llboot's hook",
                   digest_short(data_text("stages/hook.cmake")));
-    if (stage->number == 1)
-        json_put_strings(step, "watch", STRINGS(stage->cc, stage->cxx));
 
     if (stage->pch) {
         const char *id = text_format("%s.headers", name);

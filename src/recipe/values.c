@@ -135,7 +135,11 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
     case KIND_VARIABLES:
         *expected = "NAME=VALUE";
         text += text_starts(text, "-D") ? 2 : 0;
-        return fnmatch("[A-Za-z_]*=*", text, 0) == 0 ? text : NULL;
+        /* An install's recipe has names alone, and secrets_require() asks for their values. */
+        return fnmatch(id == OPT_ENV ? "[A-Za-z_]@(*=*|*([[:alnum:]_.-]))" : "[A-Za-z_]*=*", text,
+                       FNM_EXTMATCH) == 0
+                   ? text
+                   : NULL;
     default:
         return text;
     }

@@ -31,8 +31,8 @@ static bool is_current(json_object *status, const char *id)
     return false;
 }
 
-static const char *state_of(json_object *step, const struct journal *journal, json_object *status,
-                            bool held)
+static const char *state_of(json_object *plan, json_object *step, const struct journal *journal,
+                            json_object *status, bool held)
 {
     const char *state = journal_history(journal, json_text(step, "id")).state;
     if (!state)
@@ -46,7 +46,7 @@ static const char *state_of(json_object *step, const struct journal *journal, js
         if (!build_step_is_done(status, *need) &&
             !text_equal(journal_history(journal, *need).state, "failed"))
             return "outdated";
-    return step_reason_to_run(step, step_inputs(step), journal) ? "outdated" : "done";
+    return step_reason_to_run(plan, step, step_inputs(step), journal) ? "outdated" : "done";
 }
 
 json_object *build_status(json_object *plan, struct diag *diag)
@@ -65,7 +65,7 @@ json_object *build_status(json_object *plan, struct diag *diag)
     json_object *steps = json_put_array(status, "steps");
     JSON_EACH (step, json_get(plan, "steps")) {
         const char *id = json_text(step, "id"),
-                   *state = state_of(step, &journal, status, holder != NULL);
+                   *state = state_of(plan, step, &journal, status, holder != NULL);
         struct step_history history = journal_history(&journal, id);
         json_object *entry = json_append_object(steps);
         json_put_text(entry, "id", id);

@@ -1,10 +1,15 @@
 #include "run/inputs.h"
 
 #include "base/digest.h"
+#include "install/prefix.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "source/fetch.h"
+#include "source/sync.h"
 #include "source/tree.h"
+#include "stage/outside.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED_CHANGES = 4 };
@@ -67,7 +72,25 @@ static const char *name_changes(struct strings changed)
     return text_format("%s and %zu more changed", strings_join(changed, ", "), others);
 }
 
-const char *step_reason_to_run(json_object *step, json_object *inputs,
+/* A Slurm job builds the source as it was submitted, and leaves other jobs' stages alone: its node
+ * may have other system files. */
+static const char *probe(json_object *plan, json_object *step)
+{
+    const char *kind = json_text(step, "probe"),
+               *job = getenv("SLURM_JOB_ID") ? json_text(plan, "job") : NULL;
+    if (text_equal(kind, "prefix"))
+        return prefix_fault(plan);
+    if (text_equal(kind, "archive"))
+        return job ? NULL : fetch_outdated(plan);
+    if (text_equal(kind, "source"))
+        return sync_outdated(plan, !job);
+    if (!text_equal(kind, "outside") || (job && !text_starts(json_text(step, "id"), job)))
+        return NULL;
+    struct strings changed = outside_changes(json_text(json_get(step, "with"), "folder"));
+    return changed.count ? text_format("%s changed", strings_summary(changed)) : NULL;
+}
+
+const char *step_reason_to_run(json_object *plan, json_object *step, json_object *inputs,
                                const struct journal *journal)
 {
     struct step_history history = journal_history(journal, json_text(step, "id"));
@@ -89,5 +112,5 @@ const char *step_reason_to_run(json_object *step, json_object *inputs,
     struct strings twins = json_strings(step, "twins");
     if (twins.count && !file_equal(twins.items[0], twins.items[1]))
         return text_format("%s is not the one that it wrote", twins.items[0]);
-    return NULL;
+    return probe(plan, step);
 }

@@ -8,7 +8,7 @@
 json_object *step_inputs(json_object *step);
 
 /* NULL if the step is finished and nothing has changed since; "" if it never ran. */
-const char *step_reason_to_run(json_object *step, json_object *inputs,
+const char *step_reason_to_run(json_object *plan, json_object *step, json_object *inputs,
                                const struct journal *journal);
 
 #endif

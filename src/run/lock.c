@@ -29,12 +29,16 @@ enum { OWNER_BYTE, FAMILY_BYTE, PROBE_BYTE };
 /* NFS may show a time stamp a minute late. */
 enum { ORPHAN_SECONDS = 60, BEAT_SECONDS = 2, LEASE_SECONDS = 90 };
 
-static struct {
+struct hold {
+    const char *flag, *shown; /* for messages */
+    const char *folder;
     int owner, family;
     pid_t process;
     const char *lease, *lease_text;
     atomic_bool leased;
-} held = {-1, -1};
+};
+
+static struct hold work_hold = {"--work"}, prefix_hold = {"--prefix"};
 
 static int lock_byte(int descriptor, int byte, int operation, short type)
 {
@@ -114,25 +118,26 @@ const char *lock_holder(const char *work)
                                                            : NULL;
 }
 
-static bool refuse(const char *work, const char *holder, struct diag *diag)
+static bool refuse(const struct hold *held, const char *holder, struct diag *diag)
 {
-    diag_error(diag, NULL, "%s is in use by llboot, %s", work, holder);
-    return diag_remedy(diag, "wait for it, stop it, or give --work another folder");
+    diag_error(diag, NULL, "%s is in use by llboot, %s", held->shown, holder);
+    return diag_remedy(diag, "wait for it, stop it, or give %s another folder", held->flag);
 }
 
 /* A thread. It must not use the arena. */
-static void *keep_lease(void *unused)
+static void *keep_lease(void *context)
 {
-    for (; held.leased; sleep(BEAT_SECONDS)) {
+    struct hold *held = context;
+    for (; held->leased; sleep(BEAT_SECONDS)) {
         char text[256] = "";
         bool taken_over =
-            readlink(held.lease, text, sizeof text - 1) > 0 && strcmp(text, held.lease_text) != 0;
-        if (taken_over && atomic_exchange(&held.leased, false))
+            readlink(held->lease, text, sizeof text - 1) > 0 && strcmp(text, held->lease_text) != 0;
+        if (taken_over && atomic_exchange(&held->leased, false))
             kill(getpid(), SIGTERM); /* this node stood still for so long that it passed for dead */
         else
-            utimensat(AT_FDCWD, held.lease, NULL, AT_SYMLINK_NOFOLLOW);
+            utimensat(AT_FDCWD, held->lease, NULL, AT_SYMLINK_NOFOLLOW);
     }
-    return unused;
+    return NULL;
 }
 
 /* The file system's time, since nodes' clocks differ. */
@@ -143,19 +148,21 @@ static time_t time_in(const char *work)
     return last_beat(path);
 }
 
-static bool take_lease(const char *work, struct diag *diag)
+static bool take_lease(struct hold *held, struct diag *diag)
 {
-    held.lease = path_join(work, LEASE_FILE);
-    held.lease_text = text_format(LEASE_FORMAT "process %d on %s", getpid(), resources_node_name());
-    time_t first_seen = last_beat(held.lease);
-    for (int waited = 0; symlink(held.lease_text, held.lease) != 0; waited++) {
+    const char *work = held->folder;
+    held->lease = path_join(work, LEASE_FILE);
+    held->lease_text =
+        text_format(LEASE_FORMAT "process %d on %s", getpid(), resources_node_name());
+    time_t first_seen = last_beat(held->lease);
+    for (int waited = 0; symlink(held->lease_text, held->lease) != 0; waited++) {
         if (errno != EEXIST)
             return diag_errno(diag, "write to", work);
-        const char *lessee = foreign_lessee(held.lease);
-        if (lessee && last_beat(held.lease) != first_seen)
-            return refuse(work, lessee, diag);
+        const char *lessee = foreign_lessee(held->lease);
+        if (lessee && last_beat(held->lease) != first_seen)
+            return refuse(held, lessee, diag);
         if (!lessee || time_in(work) - first_seen > LEASE_SECONDS || waited > LEASE_SECONDS) {
-            if (!tree_remove(held.lease, diag))
+            if (!tree_remove(held->lease, diag))
                 return false;
             continue;
         }
@@ -164,25 +171,26 @@ static bool take_lease(const char *work, struct diag *diag)
                     lessee, work, LEASE_SECONDS);
         sleep(1);
     }
-    held.leased = true;
+    held->leased = true;
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, keep_lease, NULL) == 0)
+    if (pthread_create(&thread, NULL, keep_lease, held) == 0)
         pthread_detach(thread);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return true;
 }
 
-static bool wait_for_orphans(const char *work, struct diag *diag)
+static bool wait_for_orphans(struct hold *held, struct diag *diag)
 {
-    held.family = open_lock(work, O_RDWR);
-    for (int tenths = 0; !take_byte(held.family, FAMILY_BYTE); tenths++) {
+    const char *work = held->folder;
+    held->family = open_lock(work, O_RDWR);
+    for (int tenths = 0; !take_byte(held->family, FAMILY_BYTE); tenths++) {
         if (tenths == 10)
             fputs("llboot: waiting for the processes of an earlier run to end\n", stderr);
         if (tenths == ORPHAN_SECONDS * 10) {
-            diag_error(diag, NULL, "processes of an earlier run still use %s", work);
+            diag_error(diag, NULL, "processes of an earlier run still use %s", held->shown);
             return diag_remedy(diag, "end them; `fuser -v %s/" LOCK_FILE "` lists them", work);
         }
         usleep(100 * 1000);
@@ -202,26 +210,69 @@ static bool record_holder(int descriptor, const char *work, struct diag *diag)
            diag_errno(diag, "write to", work);
 }
 
-bool lock_take(const char *work, struct diag *diag)
+static bool take(struct hold *held, struct diag *diag)
 {
+    const char *work = held->folder;
+    if (!folder_make(work, diag))
+        return false;
     int record = open(path_join(work, LOCK_FILE), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (record < 0)
-        return diag_errno(diag, "write to", work);
-    held.process = getpid();
-    held.owner = open_lock(work, O_RDWR | O_CLOEXEC);
-    bool ok = (take_byte(held.owner, OWNER_BYTE) || refuse(work, recorded_holder(work), diag)) &&
-              (!needs_lease(work) || take_lease(work, diag)) && record_holder(record, work, diag);
+        return errno == ENOENT ? take(held, diag) : diag_errno(diag, "write to", work);
+    held->owner = open_lock(work, O_RDWR | O_CLOEXEC);
+    held->family = -1;
+    bool ok = take_byte(held->owner, OWNER_BYTE) || refuse(held, recorded_holder(work), diag);
+    struct stat opened, named;
+    if (ok && (fstat(record, &opened) != 0 || stat(path_join(work, LOCK_FILE), &named) != 0 ||
+               opened.st_ino != named.st_ino)) {
+        close(record); /* its last holder has removed it meanwhile */
+        close(held->owner);
+        return take(held, diag);
+    }
+    ok = ok && (!needs_lease(work) || take_lease(held, diag));
+    held->process = ok ? getpid() : 0;
+    ok = ok && record_holder(record, work, diag);
     close(record);
-    return ok && wait_for_orphans(work, diag);
+    return ok && wait_for_orphans(held, diag);
+}
+
+bool lock_take(const char *work, struct diag *diag)
+{
+    work_hold.folder = work_hold.shown = work;
+    return work_hold.process == getpid() || take(&work_hold, diag);
+}
+
+const char *beside_prefix(const char *prefix, const char *what)
+{
+    const char *real = path_exists(prefix) ? path_real(prefix) : prefix;
+    return text_format("%s/.%s.llboot-%s", path_parent(real), path_name(real), what);
+}
+
+bool lock_take_prefix(const char *prefix, struct diag *diag)
+{
+    prefix_hold.folder = beside_prefix(prefix, "lock");
+    prefix_hold.shown = text_format("the prefix %s", prefix);
+    const char *parent = text_format("process %d on %s", getppid(), resources_node_name());
+    return prefix_hold.process == getpid() || text_equal(lock_holder(prefix_hold.folder), parent) ||
+           take(&prefix_hold, diag);
+}
+
+static void release(struct hold *held)
+{
+    if (held->process != getpid())
+        return;
+    if (atomic_exchange(&held->leased, false))
+        unlink(held->lease);
+    if (held == &prefix_hold)
+        unlink(path_join(held->folder, LOCK_FILE));
+    close(held->owner);
+    close(held->family);
+    if (held == &prefix_hold)
+        rmdir(held->folder);
+    held->process = 0;
 }
 
 void lock_release(void)
 {
-    if (held.process != getpid())
-        return;
-    if (atomic_exchange(&held.leased, false))
-        unlink(held.lease);
-    close(held.owner);
-    close(held.family);
-    held.process = 0;
+    release(&prefix_hold);
+    release(&work_hold);
 }

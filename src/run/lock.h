@@ -1,4 +1,4 @@
-/* One llboot at a time in a work directory, on any file system.
+/* One llboot at a time in a folder, on any file system.
  *
  * On one node that is a lock, which dies with its holder. A network file system may have no locks,
  * or none that other nodes see. There the holder also keeps a lease fresh. */
@@ -12,7 +12,14 @@
 
 /* Holds the folder until lock_release() or exit, and waits for the orphans of a killed run. */
 bool lock_take(const char *work, struct diag *diag);
+/* The same for a prefix, through a folder beside it that is there only meanwhile. A step shares the
+ * lock of the build that started it. */
+bool lock_take_prefix(const char *prefix, struct diag *diag);
+/* Releases both. */
 void lock_release(void);
+
+/* The name of one of llboot's hidden files beside a prefix. A link to a prefix stays a link. */
+const char *beside_prefix(const char *prefix, const char *what);
 
 bool lock_is_on_network(const char *work);
 

@@ -11,8 +11,8 @@ struct run_request {
     bool plain;        /* lines, even on a terminal */
 };
 
-/* Whether any step would run. */
-bool run_has_work(json_object *plan);
+/* Whether any step would run, up to `until`, which may be NULL. */
+bool run_has_work(json_object *plan, const char *until);
 
 /* The work directory must be claimed and equipped. A signal ends it early: see
  * supervise_stop_signal(). */

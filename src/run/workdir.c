@@ -6,17 +6,15 @@
 #include "compile/remote.h"
 #include "compile/settings.h"
 #include "compile/shortcuts.h"
-#include "install/driver_config.h"
 #include "os/file.h"
 #include "os/local.h"
 #include "os/path.h"
 #include "os/store.h"
-#include "pch/pch.h"
 #include "plan/plan.h"
+#include "run/edits.h"
 #include "run/lock.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define PLAN_FILE "plan.json"
 
@@ -24,12 +22,13 @@ enum exit_code workdir_claim(const char *work, struct diag *diag)
 {
     struct strings names = folder_names(work);
     if (!path_exists(path_join(work, LOCK_FILE)) &&
-        names.count > strings_have(names, "lost+found")) {
+        names.count >
+            (size_t)strings_have(names, "lost+found") + strings_have(names, EDITS_FOLDER)) {
         diag_error(diag, NULL, "%s holds files and is not a work directory of llboot", work);
         diag_remedy(diag, "give --work a new or empty folder");
         return EXIT_BAD_INPUT;
     }
-    return folder_make(work, diag) && lock_take(work, diag) ? EXIT_OK : EXIT_JOB_FAILED;
+    return lock_take(work, diag) ? EXIT_OK : EXIT_JOB_FAILED;
 }
 
 /* With this many jobs, a stage would spend longer waiting for its largest batch than batches save.
@@ -84,6 +83,8 @@ bool workdir_equip(json_object *plan, struct diag *diag)
         .ccache_store = json_text(plan, "ccache_store"),
         .workers = json_strings(plan, "workers"),
     };
+    JSON_EACH (step, json_get(plan, "steps"))
+        strings_add_all(&settings.environment, json_strings(json_get(step, "with"), "environment"));
     local_forget(work);
     return file_copy("/proc/self/exe", path_join(work, SELF_PATH), 0777, diag) &&
            file_link(path_name(SELF_PATH), path_join(work, "bin/" LAUNCHER_NAME), diag) &&
@@ -104,86 +105,7 @@ json_object *workdir_plan(const char *work, struct diag *diag)
     return NULL;
 }
 
-bool workdir_clean(const char *work, bool only_headers, long long *freed, struct diag *diag)
-{
-    /* The journal goes first and the mark last, so that a clean which is cut short is safe. */
-    static const char everything[] =
-        "{journal.jsonl," STAGE_FOLDERS
-        ",source,profile,training,bolt,compare,tests,batches,crashes,logs,bin,"
-        "{plan,submitted,launcher,progress,compare,results,verdict,installed,verify}.json{,.*.tmp}"
-        "," LOCK_FILE "}";
-    struct strings paths =
-        path_glob(work, only_headers ? STAGE_FOLDERS "/" PCH_FOLDER "/*.pch" : everything);
-    *freed = 0;
-    LIST_EACH (path, paths) {
-        *freed += folder_disk_usage(*path);
-        if (!tree_remove(*path, diag))
-            return false;
-    }
-    lock_release();
-    struct strings left = folder_names(work);
-    if (!only_headers && left.count)
-        diag_note(diag, NULL, "%s is kept, since llboot did not make %s", work,
-                  strings_join(left, ", "));
-    else if (!only_headers)
-        rmdir(work);
-    return true;
-}
-
 const char *workdir_log(const char *work, const char *step)
 {
     return text_format("%s/logs/%s.log", work, step);
-}
-
-/* Objects stay. */
-static bool empty_cmake_cache(const char *folder, struct diag *diag)
-{
-    struct strings files = path_glob(folder, "{CMakeCache.txt,CMakeFiles/[0-9]*}");
-    LIST_EACH (path, files)
-        if (!tree_remove(*path, diag))
-            return false;
-    return true;
-}
-
-/* The runtimes are configured by CMake runs of their own, each of which leaves a stamp. */
-static bool empty_unstamped_caches(const char *stage, struct diag *diag)
-{
-    struct strings nested = path_glob(stage, "runtimes/*-bins");
-    LIST_EACH (folder, nested) {
-        const char *stem = text_slice(*folder, strlen(*folder) - strlen("-bins"));
-        if (!path_exists(text_format("%s-stamps/%s-configure", stem, path_name(stem))) &&
-            !empty_cmake_cache(*folder, diag))
-            return false;
-    }
-    return true;
-}
-
-bool workdir_discard_leftovers(const char *work, const char *step, struct diag *diag)
-{
-    const char *stage = path_join(work, text_slice(step, strcspn(step, ".")));
-    return text_ends(step, ".configure") ? empty_cmake_cache(stage, diag)
-                                         : empty_unstamped_caches(stage, diag);
-}
-
-enum exit_code step_prepare(json_object *plan, json_object *with, struct diag *diag)
-{
-    (void)plan;
-    const char *folder = json_text(with, "folder");
-    /* A cache would keep a variable that the recipe has dropped. */
-    struct strings stamps = path_glob(folder, "runtimes/*-stamps/*-configure");
-    bool ok = folder_make(folder, diag);
-    LIST_EACH (path, stamps)
-        ok = ok && tree_remove(*path, diag);
-    ok = ok && empty_cmake_cache(folder, diag) && empty_unstamped_caches(folder, diag);
-
-    const char *gcc = json_text(with, "gcc_folder");
-    const char *bin = path_join(folder, "bin");
-    struct strings flags = STRINGS(text_format("--gcc-install-dir=%s", gcc ? gcc : ""));
-    if (ok && gcc && json_flag(with, "flang"))
-        ok = driver_config_write(bin, flags, STRINGS("flang"), diag);
-    if (json_text(with, "sysroot"))
-        strings_add(&flags, text_format("--dyld-prefix=%s", json_text(with, "sysroot")));
-    if (ok && gcc)
-        ok = driver_config_write(bin, flags, STRINGS("clang", "clang++"), diag);
-    return ok ? EXIT_OK : EXIT_JOB_FAILED;
 }

@@ -3,6 +3,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "recipe/secrets.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -12,7 +13,8 @@ enum { CURL_CANNOT_RESUME = 33 };
 static bool failed(const struct outcome *outcome, const char *what, struct diag *diag)
 {
     const char *output = text_trim(outcome->output), *last = strrchr(output, '\n');
-    return diag_error(diag, NULL, "cannot download %s: %s", what, last ? last + 1 : output);
+    return diag_error(diag, NULL, "cannot download %s: %s", url_without_secrets(what),
+                      text_without_passwords(last ? last + 1 : output));
 }
 
 bool download_url(const char *url, const char *path, struct diag *diag)

@@ -1,15 +1,22 @@
-/* The step `patch`. The series is applied to pristine copies of the files that it touches, and
- * only files that then differ are written, so a changed series rebuilds no more than it must. */
+/* A series of patches, applied to copies of the files that it is about. */
 #ifndef LLBOOT_SOURCE_PATCH_H
 #define LLBOOT_SOURCE_PATCH_H
 
-#include "base/diag.h"
-#include "base/json.h"
+#include "source/base.h"
 
-/* Beside an unpacked tree: the files as they were before any patch. */
-#define ORIGINALS_SUFFIX ".originals"
+struct patched {
+    const struct base *base;
+    const char *folder;
+    struct index changed; /* the files in that folder */
+    struct index files;   /* the whole source, with the patches */
+};
 
-/* `with` has tree, series: [{name, text}], and copy_of if the tree mirrors a user's folder. */
-enum exit_code step_patch(json_object *plan, json_object *with, struct diag *diag);
+/* `series` is [{name, text}]. */
+enum exit_code patch_series(struct patched *patched, const struct base *base, json_object *series,
+                            struct diag *diag);
+
+/* Writes one of its files to `to`, with the current time. */
+bool patched_copy(const struct patched *patched, const struct index_entry *entry, const char *to,
+                  struct diag *diag);
 
 #endif

@@ -1,7 +1,6 @@
 #include "source/tree.h"
 
 #include "base/digest.h"
-#include "base/map.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -45,34 +44,4 @@ const char *tree_fingerprint(const char *path)
         mem_free(full);
     }
     return digest_short(buffer_text(&listing));
-}
-
-static bool mirror_file(const char *from, const char *to, struct diag *diag)
-{
-    struct stat source, copy;
-    if (lstat(from, &source) != 0)
-        return diag_errno(diag, "read", from);
-    if (S_ISLNK(source.st_mode))
-        return file_link(file_link_target(from), to, diag);
-    bool current = lstat(to, &copy) == 0 && copy.st_size == source.st_size &&
-                   copy.st_ctim.tv_sec > source.st_ctim.tv_sec;
-    return current || !S_ISREG(source.st_mode) ||
-           file_copy(from, to, (source.st_mode & 0777) | S_IWUSR, diag);
-}
-
-bool tree_mirror(const char *original, const char *copy, struct strings except, struct diag *diag)
-{
-    struct strings files = folder_files(original, ".git"), copied = folder_files(copy, NULL);
-    struct map wanted = {0};
-    LIST_EACH (file, files)
-        map_put(&wanted, *file, *file);
-    LIST_EACH (file, copied)
-        if (!map_get(wanted, *file) && !strings_have(except, *file) &&
-            !tree_remove(path_join(copy, *file), diag))
-            return false;
-    LIST_EACH (file, files)
-        if (!strings_have(except, *file) &&
-            !mirror_file(path_join(original, *file), path_join(copy, *file), diag))
-            return false;
-    return true;
 }

@@ -58,7 +58,10 @@ void verify_bundle(struct verifier *verifier, const char *path)
     }
     const char *script = text_replace(data_text("offload/bundle.sh"), "# CHECKS\n", calls.data);
     if (ok && file_write_bytes(path_join(folder, "run"), script, strlen(script), 0777, diag) &&
-        pack(path, folder, pack_stem(path, diag), time(NULL), diag))
+        pack(path,
+             &(struct packing){folder, folder_files(folder, NULL), .top = pack_stem(path, diag),
+                               .time = time(NULL), .replace = true},
+             diag) == EXIT_OK)
         checks_add(verifier->checks, "bundle", "compiled",
                    text_format("%s, %s: unpack it on a GPU node, and start `run` in it", path,
                                size_text(file_size(path))));

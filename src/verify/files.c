@@ -1,5 +1,6 @@
 #include "verify/verifier.h"
 
+#include "install/prefix.h"
 #include "os/elf.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -17,13 +18,21 @@ static void add_result(struct verifier *verifier, const char *name, struct strin
 
 static void check_list(struct verifier *verifier)
 {
-    struct strings files = json_strings(verifier->toolchain.manifest, "files"), faults = {0};
-    LIST_EACH (file, files) {
-        const char *path = path_join(verifier->toolchain.prefix, *file);
-        if (!path_exists(path) && !file_link_target(path))
-            strings_add(&faults, text_format("%s is missing", *file));
-    }
-    add_result(verifier, "files", faults, text_format("all %s are there", count_text(files.count)));
+    struct prefix prefix;
+    struct diag found = {0};
+    struct strings faults = {0};
+    if (!prefix_examine(&prefix, verifier->toolchain.prefix, verifier->work, &found))
+        strings_add(&faults, found.messages.items[0].what);
+    LIST_EACH (file, prefix.missing)
+        strings_add(&faults, text_format("%s is missing", *file));
+    bool has_digests = json_get(prefix.manifest, "sha256") != NULL;
+    LIST_EACH (file, prefix.damaged)
+        if (has_digests)
+            strings_add(&faults, text_format("%s has changed since it was installed", *file));
+    add_result(verifier, "files", faults,
+               text_format("all %s are there%s",
+                           count_text(json_count(json_get(prefix.manifest, "files"))),
+                           has_digests ? ", with the checksums of the manifest" : ""));
 }
 
 /* Libraries may count on the run path of the program that loads them, so only programs are tried.

@@ -14,7 +14,7 @@ struct kept_program {
 
 struct verifier {
     struct toolchain toolchain;
-    const char *scratch;
+    const char *scratch, *work;
     json_object *checks;
     LIST_OF(struct kept_program) kept;
     struct diag *diag;

@@ -9,7 +9,8 @@
 json_object *verify_toolchain(const char *prefix, struct verify_extras extras, struct diag *diag)
 {
     json_object *result = checks_new("verify");
-    struct verifier verifier = {.toolchain = toolchain_at(prefix), .checks = result, .diag = diag};
+    struct verifier verifier = {
+        .toolchain = toolchain_at(prefix), .work = extras.work, .checks = result, .diag = diag};
     if (!verifier.toolchain.facts.words.count) {
         checks_add(result, "toolchain", "failed",
                    text_format("%s has no bin/clang, and no other part of LLVM", prefix));

@@ -10,6 +10,7 @@
 struct verify_extras {
     const char *project; /* a user's CMake project, to build and test too */
     const char *bundle;  /* an archive to write, of the offload programs and their libraries */
+    const char *work;    /* of the build that installed it */
 };
 
 /* {"checks": [{"name", "result": ran | compiled | skipped | failed, "detail"}]}.

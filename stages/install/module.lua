@@ -3,3 +3,5 @@ whatis("LLVM ${version}: ${components}")
 family("llvm")
 local root = myFileName():match("^(.*)/share/llboot/lmod/llvm/") or ${prefix}
 ${load_gcc}${settings}
+local site = root .. "/share/llboot/site/module.lua"
+if isFile(site) then assert(loadfile(site))(root) end

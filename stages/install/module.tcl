@@ -6,3 +6,6 @@ if {![regexp {^(.*)/share/llboot/modulefiles/llvm/} $ModulesCurrentModulefile wh
     set root ${prefix}
 }
 ${load_gcc}${settings}
+if {[file exists $root/share/llboot/site/module.tcl]} {
+    source $root/share/llboot/site/module.tcl
+}

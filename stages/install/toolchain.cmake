@@ -9,3 +9,4 @@ foreach(pair C_COMPILER=clang CXX_COMPILER=clang++ ASM_COMPILER=clang Fortran_CO
     set(CMAKE_${variable} "${llvm_root}/bin/${program}")
   endif()
 endforeach()
+include("${llvm_root}/share/llboot/site/toolchain.cmake" OPTIONAL)

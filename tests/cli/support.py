@@ -2,6 +2,7 @@
 import functools
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -49,6 +50,10 @@ def output_of(*argv, **options):
     return result.stdout
 
 
+def diff_of(*arguments, **options):
+    return subprocess.run(["diff", *map(str, arguments)], capture_output=True, **options).stdout
+
+
 def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -76,6 +81,17 @@ def odd_file_system(*defines):
     output_of("gcc", "-D_GNU_SOURCE", *(f"-D{define}" for define in defines), "-shared", "-fPIC", "-o", library,
               ROOT / "tests/shim/file_system.c")
     return {"LD_PRELOAD": library}
+
+
+def module_commands(scratch):
+    """For each way to load a toolchain: bash's commands, and what of share/llboot they take as $0."""
+    (command,) = ROOT.glob("build/modules/usr/lib/*/modulecmd.tcl")
+    extension = command.with_name("libtclenvmodules.so")
+    copy = write(scratch / "modulecmd.tcl", re.sub(r"/usr/lib/\S*libtclenvmodules.so", str(extension), command.read_text()))
+    load = ' && module use "$0" "$1" && module load llvm/19.9.9'
+    lmod = ". /usr/share/lmod/lmod/init/bash" + load
+    environment_modules = f'module() {{ eval "$(tclsh {copy} bash "$@")"; }}' + load
+    return [('. "$0"', "env.sh"), (lmod, "lmod"), (lmod, "modulefiles"), (environment_modules, "modulefiles")]
 
 
 def obey_signals():

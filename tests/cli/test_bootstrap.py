@@ -75,7 +75,7 @@ class Changes(TestCase):
             mini.build()
             before = mini.objects(1)
             edit(mini.source / "llvm/include/mini/Base.h", "100", "200")
-            self.assertIn("source changed", mini.build().stderr)
+            self.assertIn("Base.h changed", mini.build().stderr)
             self.assertEqual(mini.rebuilt(1, before), expected)
             self.assertEqual(mini.answer(1), MINI_ANSWER + 600)
 

@@ -2,10 +2,9 @@
 import hashlib
 import json
 import os
-import re
 import shutil
 
-from support import ROOT, Mini, TestCase, llboot, llboot_json, output_of, scratch_folder, write
+from support import Mini, TestCase, llboot, llboot_json, module_commands, output_of, scratch_folder, write
 
 
 class Install(TestCase):
@@ -105,17 +104,12 @@ class Use(TestCase):
 
     def test_the_shell_file_and_the_modules_put_it_on_the_path(self):
         write(self.folder / "GCC/12", "#%Module\nsetenv GCC_IS loaded\n")
-        lmod = ". /usr/share/lmod/lmod/init/bash"
-        (command,) = ROOT.glob("build/modules/usr/lib/*/modulecmd.tcl")
-        extension = command.with_name("libtclenvmodules.so")
-        copy = write(self.folder / "modulecmd.tcl", re.sub(r"/usr/lib/\S*libtclenvmodules.so", str(extension), command.read_text()))
-        environment_modules = f'module() {{ eval "$(tclsh {copy} bash "$@")"; }}'
         copied = shutil.copytree(self.share / "modulefiles", scratch_folder() / "site")  # Lmod reads no Tcl from such a path
-        for start, folder in (None, "env.sh"), (lmod, "lmod"), (lmod, copied), (environment_modules, "modulefiles"):
-            commands = f'{start} && module use "$0" "$1" && module load llvm/19.9.9' if start else '. "$0"'
+        for commands, folder in module_commands(self.folder):
+            folder = copied if "lmod" in commands and folder == "modulefiles" else folder
             seen = output_of("bash", "-c", f'{commands} && command -v clang && echo "$GCC_IS"', self.share / folder, self.folder,
                              env={"PATH": "/usr/bin:/bin"})
-            self.assertEqual(seen.splitlines(), [f"{self.mini.prefix}/bin/clang", "loaded" if start else ""], commands)
+            self.assertEqual(seen.splitlines(), [f"{self.mini.prefix}/bin/clang", "" if folder == "env.sh" else "loaded"], commands)
 
     def test_a_users_project_is_built_and_tested(self):
         write(self.folder / "CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)

@@ -1,0 +1,31 @@
+/* A prefix as it is now, held against what was installed there. */
+#ifndef LLBOOT_INSTALL_PREFIX_H
+#define LLBOOT_INSTALL_PREFIX_H
+
+#include "base/json.h"
+#include "os/index.h"
+
+/* In the work directory. It spares reading the installed files again. */
+#define PREFIX_INDEX "prefix.index"
+
+struct prefix {
+    const char *path;
+    json_object *manifest; /* NULL if llboot did not install there */
+    struct index files;    /* empty without a manifest: the prefix might be all of /usr */
+    struct strings missing;
+    struct strings damaged; /* files whose content or kind has changed, but for the following */
+    struct strings edited;  /* those of install/site.h, which people and llboot-relocate edit */
+    struct strings foreign;
+};
+
+/* `work` may be NULL. Its receipt stands in for a manifest that is gone. */
+bool prefix_examine(struct prefix *prefix, const char *path, const char *work, struct diag *diag);
+
+/* Whether the plan's install may replace it: nothing in it would be lost. */
+bool prefix_is_replaceable(struct prefix *prefix, json_object *plan, struct diag *diag);
+
+/* What is wrong with the plan's install, such as "bin/clang changed in the prefix"; NULL if nothing
+ * is. */
+const char *prefix_fault(json_object *plan);
+
+#endif
