@@ -20,8 +20,8 @@ ifneq ($(filter-out toolchain check bench lint dist clean distclean,$(or $(MAKEC
 include build/config.mk
 endif
 
-SOURCES := $(sort $(wildcard src/*/*.c)) $(EXTRA_SOURCES)
-DATA := $(sort $(shell find stages offload patches -type f))
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c)) $(EXTRA_SOURCES)
+DATA := $(sort $(shell find stages offload patches share -type f))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/data_files.o
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/src/cli/main.o,$(OBJECTS))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))

@@ -31,6 +31,6 @@ cuda_by_gpu:
 
 fortran:
   llvm<19: no, this flang does not find the toolkits from its .cfg file; 19 does
-  llvm<21: yes, but for code that calls the Fortran runtime, which GPUs have from 21 on
+  llvm<21: yes, except for code that calls the Fortran runtime; that needs LLVM 21
   runtime: yes, with the Fortran runtime on the GPU
-  no-runtime: yes, but for code that calls the Fortran runtime, since gpu_fortran_runtime is off
+  no-runtime: yes, except for code that calls the Fortran runtime, since gpu_fortran_runtime is off

@@ -3,12 +3,13 @@
 # Words in `when` (no-WORD is the opposite):
 #   monorepo     the stage builds LLVM; otherwise only runtimes, for an installed clang
 #   final        the stage that ships; the others are thrown away
-#   first        built by the host's compiler
+#   first        built by the host's compiler; by-gcc if that is GCC
 #   instrumented the stage that is trained for pgo; like-final is that one or the final one
 #   profile-runtime: the stage that builds the instrumented one
 #   optimize-pgo, optimize-thinlto, optimize-bolt
 #   batch        many files to a compile
 #   precompile   with precompiled headers
+#   shared-code  its programs keep their code in shared libraries; only for shortcuts.yaml
 #   device       there is a GPU to build a device runtime for; nvidia and amd say whose
 #   link-flags, library-prefixes, experimental, cpu, sysroot, gpu-partition: there is one
 #   the recipe's keys that are on, the stage's projects and runtimes, `uname -m`, and
@@ -114,6 +115,11 @@
     # Until they are installed, the tools run on the C++ library that they were linked with.
     CMAKE_BUILD_RPATH: $ORIGIN/../lib:${previous}/lib/${triple}
     CMAKE_INSTALL_RPATH: $ORIGIN:$ORIGIN/../lib:$ORIGIN/../lib/${triple}
+
+# Also when the stage comes from the store, into another work directory.
+- when: full_llvm no-first no-like-final
+  set:
+    CMAKE_BUILD_RPATH: $ORIGIN/../lib:$ORIGIN/../../${previous_name}/lib/${triple}
 
 - when: full_llvm final
   set:

@@ -7,22 +7,26 @@
 #   in_full_llvm: full_llvm brings it along
 #   missing:      where it cannot be built, and why
 #   check:        the Ninja target that runs its tests, in one lit run
+#   tests:        about how many it has, so that the largest suites start first
 #   suites:       lit's names for suites that must report, or the run is incomplete
 #   suites_like:  where their names or number vary, a pattern to suggest for max_failed
-#   pinned:       the driver whose .cfg file its tests must be told of: see src/lit/site.c
+#   pinned:       the driver whose .cfg file its tests must be told of: see lit.yaml
 llvm:
   kind: core
   check: check-llvm
+  tests: 60000
   suites: [LLVM]
 bolt:
   kind: project
   needs: clang lld # for its tests
   missing: {ppc64le: it cannot rewrite POWER programs}
   check: check-bolt
+  tests: 450
   suites: [BOLT]
 clang:
   kind: project
   check: check-clang
+  tests: 38000
   suites: [Clang]
 clang-tools-extra:
   kind: project
@@ -33,12 +37,14 @@ flang:
   kind: project
   needs: clang mlir
   check: check-flang
+  tests: 3100
   suites: [Flang]
   pinned: flang
 lld:
   kind: project
   in_full_llvm: true
   check: check-lld
+  tests: 3000
   suites: [lld]
 lldb:
   kind: project
@@ -48,10 +54,12 @@ lldb:
 mlir:
   kind: project
   check: check-mlir
+  tests: 2900
   suites: [MLIR]
 polly:
   kind: project
   check: check-polly
+  tests: 1100
   suites: [Polly]
 libclc:
   kind: runtime
@@ -69,6 +77,7 @@ compiler-rt:
   needs: clang
   in_full_llvm: true
   check: check-compiler-rt
+  tests: 6500
   suites_like: AddressSanitizer*
   pinned: clang
 libunwind:
@@ -99,6 +108,7 @@ openmp:
   kind: runtime
   needs: clang
   check: check-openmp
+  tests: 450
   suites: [libomp]
 offload:
   kind: runtime
@@ -106,4 +116,5 @@ offload:
   built_if: llvm>=19
   missing: {riscv64 llvm<20: it has a RISC-V host plugin from 20 on}
   check: check-offload
+  tests: 530
   suites: [libomptarget]

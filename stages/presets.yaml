@@ -1,6 +1,8 @@
 # Each preset is a recipe. "base" lies under all of them.
 base:
   llvm: 19.1.7
+  store: on
+  store_size: 8G
   stages: 3
   targets: auto
   build_type: Release

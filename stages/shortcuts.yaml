@@ -1,19 +1,24 @@
-# Flags that save time. The launcher adds them: on Ninja's command line, a change here would rebuild
-# finished work directories.
+# Flags that the launcher adds to save time. `when` is as in cmake.yaml. `compiles` or `links` has
+# patterns for the outputs, and `with` is a flag that the command must have.
 
 # Two thirds of GCC's time for clang's builtins, the longest compile of stage 1, go into this analysis.
-throwaway-gcc:
-  objects: "*clangCodeGen.dir/*"
+- when: by-gcc no-final
+  compiles: "*clangCodeGen.dir/*"
   flags: -fno-tree-pta
 
 # This inlining comes after the counters are placed, so the profile is the same without it.
-# Only flags of the form -mllvm= leave a file its precompiled header: see pch_family().
-instrumented:
-  objects: "*"
+- when: instrumented
+  compiles: "*"
   flags: -mllvm=-inline-threshold=0 -mllvm=-inlinehint-threshold=0
 
 # Under ThinLTO each link generates all of its code anew, and LLVM has dozens of large programs and
 # hundreds of unit tests. So objects hold machine code beside their bitcode, and only these links
-# use the bitcode.
-fat-lto:
-  programs: bin/@(clang|flang|flang-new)?(-[0-9]*) bin/@(lld|clangd|clang-tidy|llvm)
+# use the bitcode. With shared libraries little code is linked twice, and that does not pay.
+- when: final no-first optimize-thinlto no-shared-code llvm>=19
+  compiles: "*"
+  with: -flto=thin
+  flags: -ffat-lto-objects
+- when: final no-first optimize-thinlto no-shared-code llvm>=19
+  links: bin/@(clang|flang|flang-new)?(-[0-9]*) bin/@(lld|clangd|clang-tidy|llvm)
+  with: -flto=thin
+  flags: -ffat-lto-objects

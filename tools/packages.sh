@@ -7,7 +7,7 @@ set -eu
 packages_for() {
     case $1:$2 in
     apt:llboot) echo gcc libc6-dev make pkg-config libyaml-dev libjson-c-dev libarchive-dev \
-        libxml2-dev libssl-dev libncurses-dev ;;
+        libxml2-dev libelf-dev libyajl-dev libssl-dev libncurses-dev ;;
     apt:toolchain) echo g++ binutils cmake ninja-build curl ca-certificates patch python3 \
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
     apt:boost) echo bolt-19 libbolt-19-dev ;;
@@ -18,11 +18,11 @@ packages_for() {
     apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 procps ;;
     apt:matrix) echo flang-19 swig python3-dev python3-numpy python3-pybind11 libedit-dev libz3-dev \
         libc++-19-dev libc++abi-19-dev libunwind-19-dev ;;
-    apt:lint) echo clang-format clang-tidy shellcheck libomp-dev libclang-rt-dev llvm-19-dev ;;
+    apt:lint) echo clang-format clang-tidy shellcheck mypy libomp-dev libclang-rt-dev llvm-19-dev ;;
     apt:static) echo g++ nettle-dev libacl1-dev liblzma-dev libzstd-dev liblz4-dev libbz2-dev ;;
     apt:deb) echo dpkg-dev ;;
     dnf:llboot) echo gcc make pkgconf-pkg-config libyaml-devel json-c-devel libarchive-devel \
-        libxml2-devel openssl-devel ncurses-devel findutils ;;
+        libxml2-devel elfutils-libelf-devel yajl-devel openssl-devel ncurses-devel findutils ;;
     dnf:toolchain) echo gcc-c++ binutils cmake ninja-build curl patch python3 python3-psutil \
         zlib-devel libzstd-devel libxml2-devel ncurses-devel libffi-devel ;;
     dnf:runtimes) echo clang clang-tools-extra lld llvm-devel ;;

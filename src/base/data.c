@@ -19,6 +19,7 @@ const struct node *data_yaml(const char *name)
     const struct node *root = map_get(parsed, name);
     if (root)
         return root;
+    bool was_keeping = mem_keep(true);
     struct diag diag = {0};
     const char *text = data_text(name);
     root = text ? node_parse(name, text, strlen(text), &diag) : NULL;
@@ -27,6 +28,7 @@ const struct node *data_yaml(const char *name)
         diag_print(&diag, stderr);
         abort();
     }
-    map_put(&parsed, name, root);
+    map_put(&parsed, text_copy(name), root);
+    mem_keep(was_keeping);
     return root;
 }

@@ -1,4 +1,4 @@
-/* The files of stages/, offload/ and patches/, which are compiled into the program. */
+/* The files of stages/, offload/, patches/ and share/, which are compiled into the program. */
 #ifndef LLBOOT_BASE_DATA_H
 #define LLBOOT_BASE_DATA_H
 

@@ -8,7 +8,7 @@
 
 enum exit_code {
     EXIT_OK = 0,
-    EXIT_JOB_FAILED = 1,
+    EXIT_FAILED = 1,
     EXIT_BAD_INPUT = 2,
     EXIT_CHECK_FAILED = 3,
 };

@@ -58,3 +58,12 @@ bool facts_hold(const struct facts *facts, struct strings terms)
             return false;
     return true;
 }
+
+const char *facts_unknown_term(struct strings terms, struct strings words)
+{
+    LIST_EACH (term, terms)
+        if (!facts_is_comparison(*term) &&
+            !strings_match(words, text_starts(*term, "no-") ? text_after(*term, "no-") : *term))
+            return *term;
+    return NULL;
+}

@@ -18,4 +18,7 @@ bool facts_is_comparison(const char *term);
 /* A term is such a comparison, a word, or no-WORD. What is unknown meets no comparison. */
 bool facts_hold(const struct facts *facts, struct strings terms);
 
+/* The first term that is no comparison and names none of `words`, which may be shell patterns. */
+const char *facts_unknown_term(struct strings terms, struct strings words);
+
 #endif

@@ -1,25 +1,35 @@
 #include "base/json.h"
 
+static void release(void *object)
+{
+    json_object_put(object);
+}
+
+json_object *json_adopt(json_object *object)
+{
+    return mem_adopt(object, release);
+}
+
 json_object *json_new(void)
 {
-    return mem_adopt(json_object_new_object());
+    return json_adopt(json_object_new_object());
 }
 
 json_object *json_new_array(void)
 {
-    return mem_adopt(json_object_new_array());
+    return json_adopt(json_object_new_array());
 }
 
 json_object *json_parse(const char *text)
 {
-    return text ? mem_adopt(json_tokener_parse(text)) : NULL;
+    return text ? json_adopt(json_tokener_parse(text)) : NULL;
 }
 
 static json_object *put_new(json_object *object, const char *key, json_object *value)
 {
     json_object *replaced;
     if (json_object_object_get_ex(object, key, &replaced) && replaced)
-        mem_adopt(json_object_get(replaced)); /* its strings may still be borrowed */
+        json_adopt(json_object_get(replaced)); /* its strings may still be borrowed */
     json_object_object_add(object, key, value);
     return value;
 }

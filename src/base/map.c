@@ -4,6 +4,11 @@
 
 #include <json-c/linkhash.h>
 
+static void release(void *table)
+{
+    lh_table_free(table);
+}
+
 void *map_get(struct map map, const char *key)
 {
     void *value = NULL;
@@ -15,7 +20,7 @@ void *map_get(struct map map, const char *key)
 void map_put(struct map *map, const char *key, const void *value)
 {
     if (!map->table)
-        map->table = mem_adopt(lh_kchar_table_new(16, NULL));
+        map->table = mem_adopt(lh_kchar_table_new(16, NULL), release);
     struct lh_entry *entry = lh_table_lookup_entry(map->table, key);
     if (entry)
         entry->v = value;

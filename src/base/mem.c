@@ -5,13 +5,15 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Each block is its own malloc, so that sanitizers see its bounds. */
+/* Each block is its own malloc, so that sanitizers see its bounds. The newest comes first. */
 struct block {
-    struct block *previous, *next;
+    _Alignas(max_align_t) struct block *previous;
+    struct block *next;
+    void (*release)(void *object); /* if the block holds a pointer to an adopted object */
 };
-_Static_assert(sizeof(struct block) == 2 * sizeof(void *), "keeps malloc's alignment");
 
 static struct block arena = {&arena, &arena};
+static bool keeping;
 
 static _Noreturn void run_out(void)
 {
@@ -19,39 +21,72 @@ static _Noreturn void run_out(void)
     exit(1);
 }
 
+static struct block *block_of(void *data)
+{
+    return (struct block *)data - 1;
+}
+
 static void *link_block(struct block *block)
 {
     if (!block)
         run_out();
-    *block = (struct block){&arena, arena.next};
-    arena.next->previous = block;
-    arena.next = block;
+    block->previous->next = block->next->previous = block;
     return block + 1;
 }
 
-static struct block *unlink_block(void *data)
+static void *add_block(struct block *block)
 {
-    if (!data)
-        return NULL;
-    struct block *block = (struct block *)data - 1;
-    block->previous->next = block->next;
-    block->next->previous = block->previous;
-    return block;
+    struct block *before = keeping ? arena.previous : &arena;
+    if (block)
+        *block = (struct block){before, before->next};
+    return link_block(block);
 }
 
 void *mem_alloc(size_t size)
 {
-    return link_block(calloc(1, sizeof(struct block) + size));
+    return add_block(calloc(1, sizeof(struct block) + size));
 }
 
-void *mem_resize(void *block, size_t size)
+void *mem_resize(void *data, size_t size)
 {
-    return link_block(realloc(unlink_block(block), sizeof(struct block) + size));
+    size += sizeof(struct block);
+    return data ? link_block(realloc(block_of(data), size)) : add_block(malloc(size));
 }
 
-void mem_free(void *block)
+void mem_free(void *data)
 {
-    free(unlink_block(block));
+    if (!data)
+        return;
+    struct block *block = block_of(data);
+    block->previous->next = block->next;
+    block->next->previous = block->previous;
+    if (block->release)
+        block->release(*(void **)data);
+    free(block);
+}
+
+void *mem_scope_begin(void)
+{
+    bool was_keeping = mem_keep(false);
+    void *scope = mem_alloc(1);
+    mem_keep(was_keeping);
+    return scope;
+}
+
+void mem_scope_end(void *scope)
+{
+    for (struct block *block = arena.next, *next; block != block_of(scope); block = next) {
+        next = block->next;
+        mem_free(block + 1);
+    }
+    mem_free(scope);
+}
+
+bool mem_keep(bool on)
+{
+    bool before = keeping;
+    keeping = on;
+    return before;
 }
 
 void *mem_shared(size_t size)
@@ -62,9 +97,11 @@ void *mem_shared(size_t size)
     return block;
 }
 
-void *mem_adopt(void *object)
+void *mem_adopt(void *object, void (*release)(void *object))
 {
-    *NEW(void *) = object;
+    void **holder = NEW(void *);
+    *holder = object;
+    block_of((void *)holder)->release = release;
     return object;
 }
 

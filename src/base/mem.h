@@ -2,10 +2,12 @@
  *
  * Every step of a build is a process of its own, so one arena serves all of llboot: unless a
  * header says otherwise, what a function returns stays valid until exit and is never freed.
- * Loops that run for hours, or over large inputs, reuse a buffer or call mem_free(). */
+ * Loops that run for hours, or over large inputs, use a scope, reuse a buffer or call mem_free().
+ */
 #ifndef LLBOOT_BASE_MEM_H
 #define LLBOOT_BASE_MEM_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Zeroed. Like the rest, it ends the process when memory runs out. */
@@ -17,7 +19,14 @@ void mem_free(void *block);
 void *mem_shared(size_t size) __attribute__((returns_nonnull));
 
 /* Hands an object that a library allocated over to the arena, and returns it. */
-void *mem_adopt(void *object);
+void *mem_adopt(void *object, void (*release)(void *object));
+
+/* Frees all that was allocated since the scope began, unless that was under mem_keep(). What is
+ * older stays, even if it has grown. Scopes nest. */
+void *mem_scope_begin(void);
+void mem_scope_end(void *scope);
+/* While this is on, new memory outlives every scope. Returns what it was before. */
+bool mem_keep(bool on);
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NEW(type) ((type *)mem_alloc(sizeof(type)))

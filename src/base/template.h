@@ -2,10 +2,10 @@
 #ifndef LLBOOT_BASE_TEMPLATE_H
 #define LLBOOT_BASE_TEMPLATE_H
 
-#include "base/json.h"
+#include "base/pairs.h"
 
 /* In one pass, so that a value is never searched for placeholders itself. A null becomes nothing,
  * and a name that `values` lacks stays as it is: it may be CMake's or the shell's. */
-const char *template_fill(const char *text, json_object *values);
+const char *template_fill(const char *text, struct pairs values);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { HELP_COLUMN = 28 };
+enum { HELP_COLUMN = 22, HELP_WIDTH = 100 };
 
 static const struct flag recipe_flag = {
     "recipe", "FILE", "a recipe or an easyconfig (default: llboot.yaml, if there is one)"};
@@ -31,7 +31,7 @@ struct flags arguments_flags(const struct subcommand *command, bool with_recipe)
     if (with_recipe && command->takes_recipe)
         *LIST_ADD(flags) = recipe_flag;
     for (enum option_id id = 0; with_recipe && id < OPTION_COUNT; id++)
-        if (takes_option(command, id))
+        if (takes_option(command, id) && !own_flag(command, options[id].key))
             *LIST_ADD(flags) =
                 (struct flag){option_flag(id) + 2, options[id].argument, options[id].help};
     return flags;
@@ -81,7 +81,7 @@ static bool parse_flag(const struct subcommand *command, struct strings words, s
         return diag_error(diag, typed, "this flag takes no value");
     if (!value && (is_switch ? !own && is_switch_value(next) : next && !text_starts(next, "--")))
         value = words.items[++*index];
-    if (!value && !is_switch) {
+    if (!value && !is_switch && !(own && *own->argument == '[')) {
         diag_error(diag, typed, "this flag needs a value");
         return diag_remedy(diag, "write %s%c%s", typed, next ? '=' : ' ',
                            own ? own->argument : options[id].argument);
@@ -122,17 +122,39 @@ static void print_flag(const char *flag, const char *argument, const char *help)
     printf("  %-*s %s\n", HELP_COLUMN, text_format("%s %s", flag, argument ? argument : ""), help);
 }
 
+/* The keys' own help takes several screens, so here they are only named. */
+static void print_key_names(const struct subcommand *command)
+{
+    printf("\nEach recipe key is a flag too; `llboot help keys` explains them:\n ");
+    size_t column = 1;
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        if (own_flag(command, options[id].key))
+            continue;
+        size_t width = strlen(option_flag(id)) + 1;
+        column = column + width > HELP_WIDTH ? (size_t)printf("\n ") - 1 + width : column + width;
+        printf(" %s", option_flag(id));
+    }
+    putchar('\n');
+}
+
 void arguments_print_help(const struct subcommand *command)
 {
     printf("usage: llboot %s [FLAGS]%s%s\n\n%s\n\n", command->name, *command->operands ? " " : "",
            command->operands, command->summary);
     for (const struct flag *flag = command->flags; flag->name; flag++)
         print_flag(text_format("--%s", flag->name), flag->argument, flag->help);
-    if (command->takes_recipe) {
-        print_flag("--recipe", recipe_flag.argument, recipe_flag.help);
-        puts("\nEach of these is a recipe key too (--host-cc is host_cc):");
-    }
-    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+    for (enum option_id id = 0; !command->takes_recipe && id < OPTION_COUNT; id++)
         if (takes_option(command, id))
             print_flag(option_flag(id), options[id].argument, options[id].help);
+    if (command->takes_recipe) {
+        print_flag("--recipe", recipe_flag.argument, recipe_flag.help);
+        print_key_names(command);
+    }
+}
+
+void arguments_print_keys(void)
+{
+    puts("Each of these flags is a recipe key too (--host-cc is host_cc):\n");
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        print_flag(option_flag(id), options[id].argument, options[id].help);
 }

@@ -7,7 +7,7 @@
 
 struct flag {
     const char *name;     /* without the dashes */
-    const char *argument; /* NULL for a switch */
+    const char *argument; /* NULL for a switch; in brackets if it may be left out */
     const char *help;
 };
 
@@ -38,5 +38,6 @@ struct flags {
 /* The command's own flags, and if asked for, those of the recipe that it takes. */
 struct flags arguments_flags(const struct subcommand *command, bool with_recipe);
 void arguments_print_help(const struct subcommand *command);
+void arguments_print_keys(void);
 
 #endif

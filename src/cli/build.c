@@ -2,60 +2,78 @@
 #include "cli/commands.h"
 
 #include "cli/load.h"
-#include "cluster/crew.h"
+#include "cli/running.h"
+#include "cluster/allocation.h"
 #include "doctor/doctor.h"
+#include "engine/workdir.h"
 #include "os/path.h"
-#include "os/store.h"
-#include "plan/plan.h"
+#include "os/stored.h"
 #include "report/plan.h"
-#include "report/verdict.h"
-#include "results/latest.h"
-#include "run/lock.h"
-#include "run/runner.h"
-#include "run/workdir.h"
+#include "report/progress.h"
+#include "results/verdict.h"
+#include "steps/executor.h"
 
-static bool check_step_name(json_object *plan, const char *flag, const char *id, struct diag *diag)
+static const struct step *step_named(const struct plan *plan, const struct arguments *arguments,
+                                     const char *flag, struct diag *diag)
 {
+    const char *id = json_text(arguments->own, flag);
     if (!id || plan_step(plan, id))
-        return true;
+        return plan_step(plan, id);
     struct strings ids = {0};
-    JSON_EACH (step, json_get(plan, "steps"))
-        strings_add(&ids, json_text(step, "id"));
-    diag_error(diag, flag, "this plan has no step '%s'", id);
+    LIST_EACH (step, plan->steps)
+        strings_add(&ids, step->id);
+    diag_error(diag, text_format("--%s", flag), "this plan has no step '%s'", id);
     diag_suggest(diag, id, ids);
-    return false;
+    return NULL;
 }
 
-static enum exit_code run_in_workdir(json_object *plan, const struct run_request *request,
-                                     struct diag *diag)
+enum exit_code run_in_workdir(struct plan *plan, struct run_request request, bool plain,
+                              struct diag *diag)
 {
     diag_print(diag, stderr);
-    enum exit_code code = load_claim(json_text(plan, "work"), diag);
+    enum exit_code code = load_claim(plan->work, diag);
     if (code != EXIT_OK)
         return code;
-    return crew_run_plan(plan, request, diag);
+    struct listener progress = progress_open(plan, plain, diag);
+    code = allocation_run_plan(plan, request, progress, diag);
+    progress_close(progress);
+    return code;
+}
+
+static void print_conclusion(const struct plan *plan)
+{
+    json_object *verdict = stored_peek(path_join(plan->work, VERDICT_FILE), "verdict");
+    fputs(verdict_names_text(json_get(verdict, "summary")), stderr);
+    if (plan_step_of(plan, STEP_INSTALL, NULL))
+        printf("LLVM %s is installed and verified in %s\n", plan->llvm_version, plan->prefix);
+    else
+        printf("LLVM %s is built in %s, and not installed\n", plan->llvm_version,
+               plan_last_stage(plan)->folder);
 }
 
 enum exit_code command_build(const struct arguments *arguments, struct diag *diag)
 {
     struct config config;
-    struct run_request request = {json_text(arguments->own, "only"),
-                                  json_text(arguments->own, "until"),
-                                  json_flag(arguments->own, "plain")};
-    json_object *plan = load_format(arguments, STRINGS("only", "until", "target"), diag)
+    struct plan *plan = load_format(arguments, STRINGS("only", "until", "target"), diag)
                             ? load_plan(arguments, &config, diag)
                             : NULL;
-    if (!plan || !check_step_name(plan, "--only", request.only, diag) ||
-        !check_step_name(plan, "--until", request.until, diag))
+    if (!plan)
         return EXIT_BAD_INPUT;
-    if (config.ninja_targets.count)
-        request.until = text_format("stage%d.target", config.stages);
+    struct run_request request = {step_named(plan, arguments, "only", diag),
+                                  step_named(plan, arguments, "until", diag)};
+    if (diag->failed)
+        return EXIT_BAD_INPUT;
+    if (plan->partial.count) /* it is the first of its kind */
+        request.until = plan_step_of(plan, STEP_TARGET, plan_last_stage(plan)->name);
+
     /* The lock comes first, so that what is found to be finished stays so. */
     enum exit_code code =
-        path_exists(path_join(config.work, LOCK_FILE)) ? load_claim(config.work, diag) : EXIT_OK;
+        path_exists(path_join(plan->work, LOCK_FILE)) ? load_claim(plan->work, diag) : EXIT_OK;
     if (code != EXIT_OK)
         return code;
-    bool has_work = request.only || run_has_work(plan, request.until);
+    struct journal journal;
+    bool has_work = !journal_read(&journal, plan->work, &(struct diag){0}) ||
+                    run_has_work(plan, request, &journal, step_outdated);
     if (has_work)
         doctor_examine(&config, plan, diag);
     if (diag->failed)
@@ -63,29 +81,23 @@ enum exit_code command_build(const struct arguments *arguments, struct diag *dia
 
     fputs(plan_headline(plan), stderr);
     if (has_work)
-        code = run_in_workdir(plan, &request, diag);
+        code = run_in_workdir(plan, request, json_flag(arguments->own, "plain"), diag);
     else if (!workdir_equip(plan, diag))
-        code = EXIT_JOB_FAILED;
-    if (code == EXIT_OK && !request.only && !request.until) {
-        json_object *verdict = store_peek(path_join(config.work, VERDICT_FILE), "verdict");
-        fputs(verdict_names_text(json_get(verdict, "summary")), stderr);
-        if (plan_step(plan, "install"))
-            printf("LLVM %s is installed and verified in %s\n", config.llvm, config.prefix);
-        else
-            printf("LLVM %s is built in %s, and not installed\n", config.llvm,
-                   stage_folder(&config, config.stages));
-    }
+        code = EXIT_FAILED;
+    if (code == EXIT_OK && !request.only && !request.until)
+        print_conclusion(plan);
     return code;
 }
 
 enum exit_code command_fetch(const struct arguments *arguments, struct diag *diag)
 {
     struct config config;
-    json_object *plan = load_plan(arguments, &config, diag);
+    struct plan *plan = load_plan(arguments, &config, diag);
     if (!plan)
         return EXIT_BAD_INPUT;
-    enum exit_code code = run_in_workdir(plan, &(struct run_request){.until = "patch"}, diag);
+    enum exit_code code = run_in_workdir(
+        plan, (struct run_request){.until = plan_step_of(plan, STEP_PATCH, NULL)}, false, diag);
     if (code == EXIT_OK)
-        puts(config.tree);
+        puts(plan->source);
     return code;
 }

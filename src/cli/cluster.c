@@ -3,54 +3,52 @@
 
 #include "base/units.h"
 #include "cli/load.h"
-#include "cluster/crew.h"
+#include "cli/running.h"
 #include "cluster/job.h"
 #include "cluster/jobs.h"
 #include "cluster/slurm.h"
 #include "cluster/worker.h"
 #include "doctor/doctor.h"
+#include "engine/lock.h"
+#include "model/plan_file.h"
 #include "os/path.h"
-#include "os/store.h"
-#include "run/lock.h"
+#include "os/stored.h"
+#include "report/progress.h"
 
 #include <stdlib.h>
 
 #define FREEZE_JOB "freeze"
 
 /* On the node that submits: the source and the plan, so that every job finds the same. */
-static enum exit_code freeze(json_object *plan, struct diag *diag)
+static enum exit_code freeze(struct plan *plan, struct diag *diag)
 {
-    const char *work = json_text(plan, "work");
-    enum exit_code code = load_claim(work, diag);
-    if (code != EXIT_OK)
-        return code;
-    code = crew_run_plan(plan, &(struct run_request){.until = "patch", .plain = true}, diag);
-    if (code == EXIT_OK && !store_write(path_join(work, SUBMITTED_FILE), plan, diag))
-        code = EXIT_JOB_FAILED;
+    enum exit_code code = run_in_workdir(
+        plan, (struct run_request){.until = plan_step_of(plan, STEP_PATCH, NULL)}, true, diag);
+    if (code == EXIT_OK &&
+        !stored_write(path_join(plan->work, SUBMITTED_FILE), plan_to_json(plan), diag))
+        code = EXIT_FAILED;
     lock_release();
     return code;
 }
 
-static void print_script(json_object *plan)
+static void print_script(struct plan *plan)
 {
     /* JSON never has a bare word alone on a line. */
     printf("#!/bin/sh\n# Fetches LLVM %s and queues its build, as `llboot submit` would.\n"
            "set -eu\n\n%s job " FREEZE_JOB " --plan - <<'PLAN'\n%sPLAN\n%s",
-           json_text(plan, "llvm_version"), shell_word(path_self()), json_pretty(plan),
-           slurm_script(json_get(plan, "slurm")));
+           plan->llvm_version, shell_word(path_self()), json_pretty(plan_to_json(plan)),
+           slurm_script(plan->slurm));
 }
 
-static enum exit_code queue(json_object *plan, struct diag *diag)
+static enum exit_code queue(struct plan *plan, struct diag *diag)
 {
-    json_object *ids = slurm_queue(jobs_unfinished(plan), diag);
-    if (!ids)
-        return EXIT_JOB_FAILED;
-    struct strings names = json_keys(ids);
-    LIST_EACH (name, names)
-        printf("%s %s\n", *name, json_text(ids, *name));
-    if (names.count)
-        diag_note(diag, NULL, "`llboot status %s` follows these jobs",
-                  shell_word(json_text(plan, "work")));
+    struct pairs ids = {0};
+    if (!slurm_queue(jobs_unfinished(plan), &ids, diag))
+        return EXIT_FAILED;
+    LIST_EACH (id, ids)
+        printf("%s %s\n", id->name, id->value);
+    if (ids.count)
+        diag_note(diag, NULL, "`llboot status %s` follows these jobs", shell_word(plan->work));
     else
         diag_note(diag, NULL, "this build is finished, so no job is queued");
     return EXIT_OK;
@@ -59,7 +57,7 @@ static enum exit_code queue(json_object *plan, struct diag *diag)
 enum exit_code command_submit(const struct arguments *arguments, struct diag *diag)
 {
     struct config config;
-    json_object *plan = load_plan(arguments, &config, diag);
+    struct plan *plan = load_plan(arguments, &config, diag);
     if (!plan || !jobs_add_to_plan(plan, &config, diag))
         return EXIT_BAD_INPUT;
     if (json_flag(arguments->own, "script")) {
@@ -69,7 +67,7 @@ enum exit_code command_submit(const struct arguments *arguments, struct diag *di
     doctor_examine_for_slurm(&config, plan, diag);
     if (diag->failed)
         return EXIT_CHECK_FAILED;
-    diag_print(diag, stderr);
+
     enum exit_code code = freeze(plan, diag);
     return code == EXIT_OK ? queue(plan, diag) : code;
 }
@@ -78,10 +76,15 @@ enum exit_code command_job(const struct arguments *arguments, struct diag *diag)
 {
     const char *name = arguments->operands.items[0], *path = json_text(arguments->own, "plan"),
                *work = recipe_text(&arguments->flags, OPT_WORK);
-    if (!text_equal(name, FREEZE_JOB) || !path)
-        return job_main(work ? work : path_absolute(".", NULL), name, diag);
-    json_object *plan = load_plan_file(path, diag);
-    return plan ? freeze(plan, diag) : EXIT_BAD_INPUT;
+    bool freezes = text_equal(name, FREEZE_JOB) && path;
+    struct plan *plan =
+        load_plan_file(freezes ? path : path_join(work ? work : ".", SUBMITTED_FILE), diag);
+    if (!plan || freezes)
+        return plan ? freeze(plan, diag) : EXIT_BAD_INPUT;
+    struct listener progress = progress_open(plan, true, diag);
+    enum exit_code code = job_main(plan, name, progress, diag);
+    progress_close(progress);
+    return code;
 }
 
 enum exit_code command_worker(const struct arguments *arguments, struct diag *diag)

@@ -112,6 +112,7 @@ static const char *schema_of(enum option_id id)
     case KIND_SWITCH:
         return "{\"enum\": [true, false, \"true\", \"false\", \"on\", \"off\", \"yes\", \"no\"]}";
     case KIND_LIBRARY:
+    case KIND_PLACE:
         return "{\"type\": [\"boolean\", \"string\"]}";
     case KIND_COUNT:
         return "{\"type\": \"integer\", \"minimum\": 1}";

@@ -1,15 +1,16 @@
 /* The commands on lit results from any build. */
 #include "cli/commands.h"
 
+#include "base/table.h"
 #include "cli/judging.h"
 #include "cli/load.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "report/table.h"
-#include "report/verdict.h"
+#include "plan/plan.h"
 #include "results/diff.h"
 #include "results/policy.h"
 #include "results/read.h"
+#include "results/verdict.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -31,7 +32,7 @@ enum exit_code judging_print(const struct arguments *arguments, const struct ver
         fputs(verdict_text(verdict, json_flag(arguments->own, "details")), stdout);
     } else if (!verdict_write_junit(verdict, results, STDOUT_FILENO)) {
         diag_errno(diag, "write to", "standard output");
-        return EXIT_JOB_FAILED;
+        return EXIT_FAILED;
     }
     return verdict->word == VERDICT_PASS ? EXIT_OK : EXIT_CHECK_FAILED;
 }
@@ -69,7 +70,7 @@ static enum exit_code accept_failures(const char *path, const struct results *re
     if (!to_file)
         fputs(text.data, stdout);
     else if (!file_update(path, text.data, diag))
-        return EXIT_JOB_FAILED;
+        return EXIT_FAILED;
     else
         printf("added %zu to %s; replace each reason with the real cause\n", added, path);
     return EXIT_OK;
@@ -89,11 +90,11 @@ enum exit_code command_judge(const struct arguments *arguments, struct diag *dia
         diag_remedy(diag, "give lit's \"Total Discovered Tests\" in digits alone, such as 21045");
         return EXIT_BAD_INPUT;
     }
-    json_object *description = json_new();
-    policy_describe(description, &arguments->flags);
+    struct criteria criteria = {0};
+    criteria_from_recipe(&criteria, &arguments->flags);
     struct policy policy;
     struct results results = {0};
-    bool ok = judging_format(arguments, diag) && policy_load(&policy, description, NULL, diag);
+    bool ok = judging_format(arguments, diag) && policy_load(&policy, &criteria, NULL, diag);
     LIST_EACH (path, files)
         ok = ok && results_read_file(&results, *path, diag);
     if (!ok)

@@ -1,13 +1,15 @@
 #include "cli/load.h"
 
 #include "cluster/slurm.h"
-#include "easyconfig/easyconfig.h"
+#include "engine/workdir.h"
+#include "host/llvm_source.h"
+#include "model/plan_file.h"
+#include "model/profile.h"
 #include "os/path.h"
-#include "os/store.h"
 #include "plan/plan.h"
+#include "recipe/easyconfig/easyconfig.h"
 #include "recipe/secrets.h"
-#include "run/workdir.h"
-#include "source/tree.h"
+#include "steps/test/steps.h"
 
 static bool read_recipe(struct recipe *recipe, const char *path, struct diag *diag)
 {
@@ -48,11 +50,15 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
         return false;
     secrets_require(recipe, diag);
     struct host *host = NEW(struct host);
-    *host = host_probe(recipe);
-    return config_resolve(config, recipe, host, diag);
+    *host = host_probe(recipe, diag);
+    bool ok = config_resolve(config, recipe, host, diag);
+    const char *profile = config->work ? recipe_text(recipe, OPT_PROFILE) : NULL;
+    return (!profile || profile_examine(profile, config_profile_traits(config),
+                                        recipe_place(recipe, OPT_PROFILE), diag)) &&
+           ok;
 }
 
-json_object *load_plan(const struct arguments *arguments, struct config *config, struct diag *diag)
+struct plan *load_plan(const struct arguments *arguments, struct config *config, struct diag *diag)
 {
     if (!load_config(arguments, config, diag))
         return NULL;
@@ -67,7 +73,10 @@ json_object *load_plan(const struct arguments *arguments, struct config *config,
     const char *until = json_text(arguments->own, "until");
     config->replace = json_flag(arguments->own, "replace") || targets ||
                       (until && !strings_have(STRINGS("install", "verify"), until));
-    return plan_make(config, diag);
+    struct plan *plan = plan_make(config, diag);
+    return plan && verdict_check_criteria(plan, recipe_place(config->recipe, OPT_BASELINE), diag)
+               ? plan
+               : NULL;
 }
 
 /* What is wrong with the rest of the recipe matters only to a build. */
@@ -88,6 +97,11 @@ const char *load_work(const struct arguments *arguments, struct diag *diag)
     return folders_of(arguments, diag).work;
 }
 
+const char *load_store(const struct arguments *arguments, struct diag *diag)
+{
+    return folders_of(arguments, diag).store;
+}
+
 const char *load_operand(const struct arguments *arguments, enum option_id same, struct diag *diag)
 {
     const char *folder = path_absolute(arguments->operands.items[0], NULL),
@@ -106,20 +120,20 @@ const char *load_prefix(const struct arguments *arguments, struct diag *diag)
                                      : folders_of(arguments, diag).prefix;
 }
 
-json_object *load_stored_plan(const struct arguments *arguments, struct diag *diag)
+struct plan *load_stored_plan(const struct arguments *arguments, struct diag *diag)
 {
     const char *work = load_work(arguments, diag);
     return work ? workdir_plan(work, diag) : NULL;
 }
 
-json_object *load_plan_file(const char *path, struct diag *diag)
+struct plan *load_plan_file(const char *path, struct diag *diag)
 {
-    return store_read(text_equal(path, "-") ? "/dev/stdin" : path, "plan", diag);
+    return plan_read(text_equal(path, "-") ? "/dev/stdin" : path, diag);
 }
 
 enum exit_code load_claim(const char *work, struct diag *diag)
 {
-    return slurm_is_idle(work, diag) ? workdir_claim(work, diag) : EXIT_JOB_FAILED;
+    return slurm_is_idle(work, diag) ? workdir_claim(work, diag) : EXIT_FAILED;
 }
 
 const char *load_format(const struct arguments *arguments, struct strings formats,

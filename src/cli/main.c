@@ -1,12 +1,12 @@
 #include "cli/table.h"
 #include "cluster/worker.h"
-#include "compile/cache.h"
-#include "compile/launcher.h"
-#include "compile/remote.h"
-#include "compile/settings.h"
+#include "engine/lock.h"
+#include "launcher/launcher.h"
+#include "launcher/techniques/ccache.h"
+#include "launcher/techniques/distcc.h"
+#include "model/layout.h"
 #include "os/path.h"
-#include "run/lock.h"
-#include "run/supervise.h"
+#include "os/supervise.h"
 
 #include <locale.h>
 
@@ -63,6 +63,8 @@ int main(int argc, char **argv)
     enum exit_code code = EXIT_OK;
     if (text_equal(argv[1], "--version"))
         puts("llboot " LLBOOT_VERSION);
+    else if (text_equal(argv[1], "help") && text_equal(argv[2], "keys"))
+        arguments_print_keys();
     else if (text_equal(argv[1], "help") && argc > 2)
         code = dispatch(argv[2], STRINGS("--help"), &diag);
     else if (strings_have(STRINGS("--help", "-h", "help"), argv[1]))
@@ -71,7 +73,7 @@ int main(int argc, char **argv)
         code = dispatch(argv[1], strings_from(words + 2), &diag);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         diag_errno(&diag, "write to", "standard output");
-        code = code ? code : EXIT_JOB_FAILED;
+        code = code ? code : EXIT_FAILED;
     }
     diag_print(&diag, stderr);
     lock_release();

@@ -2,12 +2,12 @@
 #include "cli/commands.h"
 
 #include "cli/load.h"
-#include "install/manifest.h"
-#include "install/package.h"
+#include "model/checks.h"
 #include "os/pack.h"
 #include "os/path.h"
-#include "report/checks.h"
-#include "verify/verify.h"
+#include "steps/install/package.h"
+#include "steps/prefix/prefix.h"
+#include "steps/verify/verify.h"
 
 static const char *path_flag(const struct arguments *arguments, const char *name)
 {
@@ -41,7 +41,7 @@ enum exit_code command_verify(const struct arguments *arguments, struct diag *di
         return EXIT_BAD_INPUT;
     json_object *checks = verify_toolchain(prefix, extras, diag);
     if (!checks)
-        return EXIT_JOB_FAILED;
+        return EXIT_FAILED;
     fputs(json_flag(arguments->own, "json") ? json_pretty(checks) : checks_text(checks, false),
           stdout);
     return checks_passed(checks) ? EXIT_OK : EXIT_CHECK_FAILED;

@@ -1,24 +1,25 @@
 /* The commands that look at a recipe and the machine, and build nothing. */
 #include "cli/commands.h"
 
+#include "base/table.h"
 #include "cli/load.h"
 #include "doctor/doctor.h"
-#include "gpu/support.h"
+#include "host/gpu/support.h"
+#include "model/checks.h"
+#include "model/plan_file.h"
 #include "os/path.h"
-#include "report/checks.h"
 #include "report/plan.h"
-#include "report/table.h"
 
 enum exit_code command_plan(const struct arguments *arguments, struct diag *diag)
 {
     struct config config;
     const char *format = load_format(arguments, STRINGS("json", "script"), diag);
-    json_object *plan = format ? load_plan(arguments, &config, diag) : NULL;
+    struct plan *plan = format ? load_plan(arguments, &config, diag) : NULL;
     if (!plan)
         return EXIT_BAD_INPUT;
     doctor_warn_of_toolkits(&config, diag);
     if (text_equal(format, "json"))
-        fputs(json_pretty(plan), stdout);
+        fputs(json_pretty(plan_to_json(plan)), stdout);
     else
         fputs(*format ? plan_script(plan, path_self()) : plan_text(plan), stdout);
     return EXIT_OK;
@@ -27,7 +28,7 @@ enum exit_code command_plan(const struct arguments *arguments, struct diag *diag
 enum exit_code command_doctor(const struct arguments *arguments, struct diag *diag)
 {
     struct config config;
-    json_object *plan = load_plan(arguments, &config, diag);
+    struct plan *plan = load_plan(arguments, &config, diag);
     if (!plan)
         return EXIT_BAD_INPUT;
     json_object *checks = doctor_examine(&config, plan, diag);

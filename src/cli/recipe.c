@@ -3,9 +3,9 @@
 
 #include "base/units.h"
 #include "cli/load.h"
-#include "easyconfig/easyconfig.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "recipe/easyconfig/easyconfig.h"
 #include "recipe/write.h"
 
 static enum exit_code deliver(const char *recipe, const char *path, struct diag *diag)
@@ -21,7 +21,7 @@ static enum exit_code deliver(const char *recipe, const char *path, struct diag 
         return EXIT_BAD_INPUT;
     }
     if (!file_write(whole, recipe, diag))
-        return EXIT_JOB_FAILED;
+        return EXIT_FAILED;
     printf("wrote %s\n", path);
     return EXIT_OK;
 }

@@ -1,18 +1,19 @@
 /* The commands on a work directory that exists. */
 #include "cli/commands.h"
 
+#include "base/table.h"
 #include "base/units.h"
 #include "cli/load.h"
 #include "cluster/slurm.h"
-#include "install/manifest.h"
+#include "engine/store.h"
+#include "engine/workdir.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "report/build.h"
 #include "report/html.h"
-#include "report/table.h"
-#include "report/verdict.h"
-#include "run/clean.h"
-#include "run/workdir.h"
+#include "results/verdict.h"
+#include "steps/clean.h"
+#include "steps/prefix/prefix.h"
 
 static void print_install(json_object *manifest, bool as_json)
 {
@@ -42,6 +43,12 @@ static void print_install(json_object *manifest, bool as_json)
                           json_flag(manifest, "pch") ? "on" : "off"));
     if (json_count(json_get(manifest, "optimize")))
         TABLE_ROW(table, "optimized", strings_join(json_strings(manifest, "optimize"), ", "));
+    struct strings restored = {0};
+    JSON_EACH (stage, json_get(manifest, "stages"))
+        if (json_flag(stage, "from_store"))
+            strings_add(&restored, text_format("stage %s", json_text(stage, "number")));
+    if (restored.count)
+        TABLE_ROW(table, "from the store", strings_join(restored, ", "));
     TABLE_ROW(table, "GPU offload", gpus.count ? strings_join(gpus, ", ") : "none");
     TABLE_ROW(table, "compare",
               compare ? text_format("%lld of %lld objects identical", json_int(compare, "compared"),
@@ -65,14 +72,25 @@ static enum exit_code show_build(const struct arguments *arguments, bool with_fi
     const char *format = load_format(arguments, STRINGS("json", "markdown", "html"), diag);
     if (!format)
         return EXIT_BAD_INPUT;
-    json_object *plan = arguments->operands.count
+    struct plan *plan = arguments->operands.count
                             ? workdir_plan(load_operand(arguments, OPT_WORK, diag), diag)
                             : load_stored_plan(arguments, diag);
     /* First, so that a build with no job left is never shown as it was before its end. */
-    json_object *jobs = plan ? slurm_jobs(json_text(plan, "work")) : NULL;
+    json_object *jobs = plan ? slurm_queued(plan->work) : NULL;
     json_object *status = plan ? build_status(plan, diag) : NULL;
-    if (!status)
+    /* The store is there to be looked at before any build has started too. */
+    const char *store = with_findings || (!plan && arguments->operands.count) ? NULL
+                        : plan && !recipe_place(&arguments->flags, OPT_STORE)
+                            ? plan->store
+                            : load_store(arguments, &(struct diag){0});
+    json_object *stored = store ? store_status(store) : NULL;
+    if (!status) {
+        if (!*format)
+            fputs(store_text(stored), stdout);
         return EXIT_BAD_INPUT;
+    }
+    if (!with_findings)
+        json_put(status, "store", stored);
     json_put(status, "slurm_jobs", jobs);
     if (json_count(jobs) && !json_text(status, "holder"))
         json_put_text(status, "state", "submitted");
@@ -101,8 +119,37 @@ enum exit_code command_report(const struct arguments *arguments, struct diag *di
     return show_build(arguments, true, diag);
 }
 
+static enum exit_code clean_store(const struct arguments *arguments, struct diag *diag)
+{
+    struct arguments named = *arguments;
+    const char *typed = json_text(arguments->own, "store");
+    if (!text_equal(typed, "true") && !recipe_set_flag(&named.flags, OPT_STORE, typed, diag))
+        return EXIT_BAD_INPUT;
+    const char *work = recipe_text(&named.flags, OPT_WORK);
+    const struct plan *plan =
+        work && text_equal(typed, "true") && !recipe_text(&named.flags, OPT_CACHE)
+            ? workdir_plan(work, &(struct diag){0})
+            : NULL;
+    const char *store = plan && plan->store ? plan->store : load_store(&named, diag);
+    long long freed;
+    if (!store && !diag->failed) {
+        diag_error(diag, NULL, "the store is off, so there is none to clean");
+        diag_remedy(diag, "name its folder, as in `llboot clean --store DIR`");
+    }
+    if (!store)
+        return EXIT_BAD_INPUT;
+    if (!store_empty(store, &freed, diag))
+        return EXIT_FAILED;
+    printf("freed %s in %s\n", size_text(freed), store);
+    return EXIT_OK;
+}
+
 enum exit_code command_clean(const struct arguments *arguments, struct diag *diag)
 {
+    if (!load_format(arguments, STRINGS("headers", "store"), diag))
+        return EXIT_BAD_INPUT;
+    if (json_text(arguments->own, "store"))
+        return clean_store(arguments, diag);
     const char *work = load_work(arguments, diag);
     if (!work)
         return EXIT_BAD_INPUT;
@@ -115,7 +162,7 @@ enum exit_code command_clean(const struct arguments *arguments, struct diag *dia
         return code;
     long long freed;
     if (!workdir_clean(work, json_flag(arguments->own, "headers"), &freed, diag))
-        return EXIT_JOB_FAILED;
+        return EXIT_FAILED;
     printf("freed %s in %s\n", size_text(freed), work);
     return EXIT_OK;
 }

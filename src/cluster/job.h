@@ -2,9 +2,10 @@
 #ifndef LLBOOT_CLUSTER_JOB_H
 #define LLBOOT_CLUSTER_JOB_H
 
-#include "base/diag.h"
+#include "model/event.h"
 
 /* Near its time limit it stops, and has Slurm queue it again. */
-enum exit_code job_main(const char *work, const char *name, struct diag *diag);
+enum exit_code job_main(struct plan *plan, const char *name, struct listener listener,
+                        struct diag *diag);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include "base/units.h"
 #include "cluster/slurm.h"
-#include "gpu/support.h"
+#include "host/gpu/support.h"
 #include "os/path.h"
-#include "plan/plan.h"
-#include "report/build.h"
+
+#include "steps/executor.h"
 
 #include <sys/param.h>
 
@@ -64,72 +64,79 @@ static struct strings sbatch_for(const struct config *config, const char *name, 
     return argv;
 }
 
-struct graph {
-    json_object *plan, *jobs;
+struct division {
+    struct plan *plan;
     const struct config *config;
     const char *built; /* the latest job without which no later one can work */
 };
 
-static json_object *add_job(struct graph *graph, const char *name, enum need need, long long array)
+static struct slurm_job *add_job(struct division *division, const char *name, enum need need,
+                                 long long array)
 {
-    json_object *job = json_append_object(graph->jobs), *after = json_put_object(job, "after");
-    json_put_text(job, "name", name);
-    if (graph->built)
-        json_put_text(after, graph->built, "afterok");
-    json_put_int(job, "array", array);
-    json_put_strings(job, "sbatch", sbatch_for(graph->config, name, need, array));
+    struct slurm_job *job = LIST_ADD(division->plan->slurm);
+    *job = (struct slurm_job){name, .array = array,
+                              .sbatch = sbatch_for(division->config, name, need, array)};
+    if (division->built)
+        pairs_put(&job->after, division->built, "afterok");
     return job;
 }
 
-static void add_stages(struct graph *graph)
+/* A job ends with each stage, and takes along the other steps that compile. */
+static void add_stages(struct division *division)
 {
-    for (int number = 1; number <= graph->config->stages; number++) {
-        const char *name = text_format("stage%d", number);
-        bool compares = number == graph->config->stages && plan_step(graph->plan, "compare");
-        json_put_text(add_job(graph, name, NEED_NODES, 0), "until",
-                      compares ? "compare" : text_format("%s.build", name));
-        graph->built = name;
+    const struct plan *plan = division->plan;
+    LIST_EACH (step, plan->steps) {
+        if (step->kind == STEP_BUILD && !plan_stage(plan, step->stage)->instrumented) {
+            add_job(division, step->stage, NEED_NODES, 0)->until = step->id;
+            division->built = step->stage;
+        } else if (step->kind == STEP_COMPARE) {
+            plan->slurm.items[plan->slurm.count - 1].until = step->id;
+        }
     }
 }
 
 /* Returns the names of the jobs that run tests. */
-static struct strings add_tests(struct graph *graph, bool has_gpus)
+static struct strings add_tests(struct division *division, bool has_gpus)
 {
-    const struct config *config = graph->config;
-    struct strings on_cpus = {0}, on_gpus = {0}, names = {0};
-    LIST_EACH (component, config->tests) {
-        bool offloads = text_equal(*component, gpu_tests_component(config->llvm));
-        strings_add(has_gpus && offloads ? &on_gpus : &on_cpus, *component);
+    const struct plan *plan = division->plan;
+    struct strings all = {0}, on_cpus = {0}, on_gpus = {0}, names = {0};
+    LIST_EACH (step, plan->steps) {
+        if (step->kind != STEP_TEST)
+            continue;
+        bool offloads = text_equal(step->component, gpu_tests_component(plan->llvm_version));
+        strings_add(has_gpus && offloads ? &on_gpus : &on_cpus, step->component);
+        strings_add(&all, step->component);
     }
-    if (config->tests.count) {
-        json_put_strings(add_job(graph, "suites", NEED_NODE, 0), "prepare", config->tests);
-        graph->built = "suites";
+    if (all.count) {
+        add_job(division, "suites", NEED_NODE, 0)->prepare = all;
+        division->built = "suites";
     }
     if (on_cpus.count) {
-        long long array = recipe_number(config->recipe, OPT_SLURM_TEST_JOBS);
-        json_put_strings(add_job(graph, "tests", NEED_NODE, array), "test", on_cpus);
+        add_job(division, "tests", NEED_NODE,
+                recipe_number(division->config->recipe, OPT_SLURM_TEST_JOBS))
+            ->test = on_cpus;
         strings_add(&names, "tests");
     }
     if (on_gpus.count) {
-        json_put_strings(add_job(graph, "gpu-tests", NEED_GPU, 0), "test", on_gpus);
+        add_job(division, "gpu-tests", NEED_GPU, 0)->test = on_gpus;
         strings_add(&names, "gpu-tests");
     }
     return names;
 }
 
-static void add_ending(struct graph *graph, struct strings tests, bool has_gpus)
+static void add_ending(struct division *division, struct strings tests, bool has_gpus)
 {
-    bool installs = plan_step(graph->plan, "verify");
-    json_object *verdict = add_job(graph, "verdict", NEED_LITTLE, 0);
-    json_put_text(verdict, "until", installs && !has_gpus ? "verify" : "verdict");
+    const struct step *verdict = plan_step_of(division->plan, STEP_VERDICT, NULL),
+                      *verify = plan_step_of(division->plan, STEP_VERIFY, NULL);
+    struct slurm_job *job = add_job(division, "verdict", NEED_LITTLE, 0);
+    job->until = (verify && !has_gpus ? verify : verdict)->id;
     LIST_EACH (name, tests) /* a lost job must lead to a verdict that says so */
-        json_put_text(json_get(verdict, "after"), *name, "afterany");
-    if (!installs || !has_gpus)
+        pairs_put(&job->after, *name, "afterany");
+    if (!verify || !has_gpus)
         return;
-    json_object *install = add_job(graph, "install", NEED_GPU, 0);
-    json_put_text(install, "until", "verify");
-    json_put_text(json_get(install, "after"), "verdict",
-                  config_is_on(graph->config, OPT_INSTALL_ANYWAY) ? "afterany" : "afterok");
+    job = add_job(division, "install", NEED_GPU, 0);
+    job->until = verify->id;
+    pairs_put(&job->after, "verdict", verdict->go_on ? "afterany" : "afterok");
 }
 
 static bool check_recipe(const struct recipe *recipe, struct diag *diag)
@@ -149,51 +156,49 @@ static bool check_recipe(const struct recipe *recipe, struct diag *diag)
     return !diag->failed;
 }
 
-static void check_gpu_tests(json_object *plan, const struct config *config, struct diag *diag)
+static void check_gpu_tests(struct plan *plan, const struct config *config, struct diag *diag)
 {
-    json_object *cmake =
-        json_get(json_at(json_get(plan, "stages"), (size_t)config->stages - 1), "cmake");
-    if (!config->tests.count || json_get(cmake, "LIBOMPTARGET_FORCE_NVIDIA_TESTS") ||
-        json_get(cmake, "LIBOMPTARGET_FORCE_AMDGPU_TESTS"))
+    struct pairs cmake = plan_last_stage(plan)->cmake;
+    if (!config->tests.count || pairs_get(cmake, "LIBOMPTARGET_FORCE_NVIDIA_TESTS") ||
+        pairs_get(cmake, "LIBOMPTARGET_FORCE_AMDGPU_TESTS"))
         return;
     diag_error(diag, recipe_place(config->recipe, OPT_SLURM_GPU_PARTITION),
                "GPUs of two makers are listed, and nothing says which this partition has");
     diag_remedy(diag, "add --cmake LIBOMPTARGET_FORCE_NVIDIA_TESTS=ON, or the same with AMDGPU");
 }
 
-bool jobs_add_to_plan(json_object *plan, const struct config *config, struct diag *diag)
+bool jobs_add_to_plan(struct plan *plan, const struct config *config, struct diag *diag)
 {
     bool has_gpus = recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION);
     if (has_gpus)
         check_gpu_tests(plan, config, diag);
     if (!check_recipe(config->recipe, diag))
         return false;
-    struct graph graph = {plan, json_put_array(plan, "slurm"), config};
-    add_stages(&graph);
-    add_ending(&graph, add_tests(&graph, has_gpus), has_gpus);
+    struct division division = {plan, config};
+    add_stages(&division);
+    add_ending(&division, add_tests(&division, has_gpus), has_gpus);
     return true;
 }
 
-static struct strings steps_of(json_object *job)
+static bool is_finished(const struct plan *plan, const struct slurm_job *job, const char **reasons)
 {
-    struct strings steps = STRINGS(json_text(job, "until")),
-                   components = json_strings(job, json_get(job, "test") ? "test" : "prepare");
-    LIST_EACH (component, components)
-        strings_add(&steps, text_format("test.%s", *component));
-    return steps;
+    LIST_EACH (step, plan->steps) {
+        bool is_its = text_equal(step->id, job->until) ||
+                      (step->component && (strings_have(job->test, step->component) ||
+                                           strings_have(job->prepare, step->component)));
+        if (is_its && (!reasons || reasons[step - plan->steps.items]))
+            return false;
+    }
+    return true;
 }
 
-json_object *jobs_unfinished(json_object *plan)
+struct slurm_jobs jobs_unfinished(const struct plan *plan)
 {
-    json_object *left = json_new_array(), *status = build_status(plan, &(struct diag){0});
-    JSON_EACH (job, json_get(plan, "slurm")) {
-        struct strings steps = steps_of(job);
-        /* No test and no verdict may count as done while a stage is not. */
-        bool finished = !json_count(left) || json_get(job, "test");
-        LIST_EACH (step, steps)
-            finished &= build_step_is_done(status, *step);
-        if (!finished)
-            json_object_array_add(left, json_object_get(job));
-    }
+    struct slurm_jobs left = {0};
+    const char **reasons = plan_standing(plan, &(struct journal){0}, &(struct diag){0});
+    /* What follows an unfinished job is unfinished too, though another job's tests may be done. */
+    LIST_EACH (job, plan->slurm)
+        if ((left.count && !job->test.count) || !is_finished(plan, job, reasons))
+            *LIST_ADD(left) = *job;
     return left;
 }

@@ -13,7 +13,7 @@ const char *slurm_job_name(const char *work, const char *name)
     return text_format("llboot-%.6s-%s", digest_short(work), name);
 }
 
-json_object *slurm_jobs(const char *work)
+json_object *slurm_queued(const char *work)
 {
     json_object *jobs = json_new_array();
     char *cursor = path_exists(path_join(work, SUBMITTED_FILE))
@@ -38,7 +38,7 @@ json_object *slurm_jobs(const char *work)
 bool slurm_is_idle(const char *work, struct diag *diag)
 {
     struct strings ids = {0};
-    json_object *jobs = slurm_jobs(work);
+    json_object *jobs = slurm_queued(work);
     JSON_EACH (job, jobs)
         strings_add_once(&ids,
                          text_slice(json_text(job, "id"), strcspn(json_text(job, "id"), "_")));
@@ -49,64 +49,62 @@ bool slurm_is_idle(const char *work, struct diag *diag)
 }
 
 /* NULL if it waits for nothing. `ids` has what stands for each earlier job. */
-static const char *dependency_of(json_object *job, json_object *ids)
+static const char *dependency_of(const struct slurm_job *job, struct pairs ids)
 {
-    struct strings conditions = {0}, names = json_keys(json_get(job, "after"));
-    LIST_EACH (name, names)
-        if (json_text(ids, *name))
-            strings_add(&conditions, text_format("%s:%s", json_text(json_get(job, "after"), *name),
-                                                 json_text(ids, *name)));
+    struct strings conditions = {0};
+    LIST_EACH (earlier, job->after)
+        if (pairs_get(ids, earlier->name))
+            strings_add(&conditions,
+                        text_format("%s:%s", earlier->value, pairs_get(ids, earlier->name)));
     return conditions.count ? text_format("--dependency=%s", strings_join(conditions, ",")) : NULL;
 }
 
-static const char *queue_one(json_object *job, json_object *ids, struct diag *diag)
+static const char *queue_one(const struct slurm_job *job, struct pairs ids, struct diag *diag)
 {
     struct command command = {.argv = STRINGS("sbatch", "--parsable", dependency_of(job, ids))};
-    strings_add_all(&command.argv, json_strings(job, "sbatch"));
+    strings_add_all(&command.argv, job->sbatch);
     struct outcome outcome = process_capture(&command);
     struct strings lines = text_split(outcome.output, "\n"); /* a site's notices come first */
     const char *id = lines.count ? lines.items[lines.count - 1] : "";
     if (outcome.status == 0 && strspn(id, "0123456789"))
         return text_slice(id, strspn(id, "0123456789"));
-    diag_error(diag, NULL, "Slurm did not take the job %s, so none is queued:\n%s",
-               json_text(job, "name"), text_trim(outcome.output));
+    diag_error(diag, NULL, "Slurm did not take the job %s, so none is queued:\n%s", job->name,
+               text_trim(outcome.output));
     diag_remedy(diag, "check the slurm_ keys, jobs and memory; `llboot submit --script` shows what "
                       "is asked for");
     return NULL;
 }
 
-json_object *slurm_queue(json_object *jobs, struct diag *diag)
+bool slurm_queue(struct slurm_jobs jobs, struct pairs *ids, struct diag *diag)
 {
-    json_object *ids = json_new();
     struct command cancel = {.argv = STRINGS("scancel")};
-    JSON_EACH (job, jobs) {
-        const char *id = queue_one(job, ids, diag);
-        if (!id) {
-            if (job_index)
-                process_run(&cancel);
-            return NULL;
-        }
-        json_put_text(ids, json_text(job, "name"), id);
+    LIST_EACH (job, jobs) {
+        const char *id = queue_one(job, *ids, diag);
+        if (!id && ids->count)
+            process_run(&cancel);
+        if (!id)
+            return false;
+        pairs_put(ids, job->name, id);
         strings_add(&cancel.argv, id);
     }
-    return ids;
+    return true;
 }
 
-const char *slurm_script(json_object *jobs)
+const char *slurm_script(struct slurm_jobs jobs)
 {
     struct buffer script = {0};
-    json_object *ids = json_new();
-    JSON_EACH (job, jobs) {
-        const char *name = json_text(job, "name"), *variable = text_replace(name, "-", "_"),
+    struct pairs ids = {0};
+    LIST_EACH (job, jobs) {
+        const char *name = job->name, *variable = text_replace(name, "-", "_"),
                    *dependency = dependency_of(job, ids);
         buffer_format(&script, "\n%s=$(sbatch --parsable", variable);
         if (dependency)
             buffer_format(&script, " \"%s\"", dependency);
-        struct strings words = json_strings(job, "sbatch");
+        struct strings words = job->sbatch;
         LIST_EACH (word, words)
             buffer_format(&script, " \\\n    %s", shell_word(*word));
         buffer_format(&script, ")\necho \"%s $%s\"\n", name, variable);
-        json_put_text(ids, name, text_format("${%s%%%%;*}", variable));
+        pairs_put(&ids, name, text_format("${%s%%%%;*}", variable));
     }
     return buffer_text(&script);
 }

@@ -1,13 +1,14 @@
 #include "cluster/worker.h"
 
-#include "compile/identity.h"
-#include "compile/remote.h"
+#include "engine/workdir.h"
+#include "launcher/identity.h"
+#include "launcher/launch.h"
+#include "launcher/techniques/distcc.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/route.h"
-#include "os/store.h"
-#include "run/supervise.h"
-#include "run/workdir.h"
+#include "os/stored.h"
+#include "os/supervise.h"
 
 #include <openssl/crypto.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ enum exit_code worker_serve(struct budget budget, const char *client, long port,
     const char *folder =
         folder_make_temporary(path_absolute(path_temporary_folder(), NULL), "llboot-worker-", diag);
     if (!folder)
-        return EXIT_JOB_FAILED;
+        return EXIT_FAILED;
     const char *program = path_join(folder, REMOTE_NAME), *list = path_join(folder, "commands");
     struct command command = {
         .argv = STRINGS("distccd", "--daemon", "--no-detach", "--log-stderr", "--log-level", "info",
@@ -59,14 +60,14 @@ enum exit_code worker_serve(struct budget budget, const char *client, long port,
     supervise_catch_signals();
     if (file_copy("/proc/self/exe", program, 0700, diag) &&
         file_write(list, text_format("%s\n", program), diag)) {
-        supervise(command, STDERR_FILENO, &(struct observer){address, announce, NULL});
+        supervise(command, STDERR_FILENO, &(struct observer){address, announce});
         if (!supervise_stop_signal()) {
             diag_error(diag, NULL, "distccd has ended, for the reason above");
             diag_remedy(diag, "see that distcc is installed on this node");
         }
     }
     tree_remove(folder, diag);
-    return diag->failed ? EXIT_JOB_FAILED : EXIT_OK;
+    return diag->failed ? EXIT_FAILED : EXIT_OK;
 }
 
 /* Cuts it off the file. */
@@ -83,24 +84,24 @@ static json_object *take_order(const char *path)
 static bool is_used_by_build(const char *work, const char *compiler)
 {
     const char *wanted = path_absolute(compiler, NULL);
-    json_object *stages = json_get(workdir_plan(work, &(struct diag){0}), "stages");
-    JSON_EACH (stage, stages) {
-        const char *folder = json_text(stage, "folder");
-        if (strings_have(STRINGS(json_text(stage, "cc"), json_text(stage, "cxx"),
-                                 path_join(folder, "bin/clang"), path_join(folder, "bin/clang++")),
+    const struct plan *plan = workdir_plan(work, &(struct diag){0});
+    if (!plan)
+        return false;
+    LIST_EACH (stage, plan->stages)
+        if (strings_have(STRINGS(stage->cc, stage->cxx, path_join(stage->folder, "bin/clang"),
+                                 path_join(stage->folder, "bin/clang++")),
                          wanted))
             return true;
-    }
     return false;
 }
 
 static const char *reason_to_refuse(const char *work, json_object *order)
 {
-    const char *key = remote_key(work), *shown = json_text(order, "key"),
+    const char *key = workdir_key(work), *shown = json_text(order, "key"),
                *compiler = json_text(order, "compiler");
     if (!key || !shown || strlen(key) != strlen(shown) || CRYPTO_memcmp(key, shown, strlen(key)))
         return "it serves another build, or cannot read this one's work directory";
-    if (json_int(order, "format") != STORE_FORMAT)
+    if (json_int(order, "format") != STORED_FORMAT)
         return "it runs another version of llboot";
     if (!compiler || !is_used_by_build(work, compiler))
         return "that is not one of the build's compilers";
@@ -116,19 +117,19 @@ int worker_compile_main(struct strings argv)
 {
     json_object *budget = json_parse(getenv(BUDGET_VARIABLE)), *receipt = json_new();
     const char *work = json_text(budget, "work");
-    struct job job = {
-        .settings.budget = {work, (long)json_int(budget, "jobs"), json_int(budget, "memory")},
-        .invocation = invocation_parse(argv)};
-    json_object *order = work ? take_order(job.invocation.source) : NULL;
+    struct launch launch = launch_of(
+        (struct launcher_settings){work, json_int(budget, "jobs"), json_int(budget, "memory")},
+        argv);
+    json_object *order = work ? take_order(launch.invocation.source) : NULL;
     const char *refusal = order ? reason_to_refuse(work, order) : "it compiles only for llboot";
     struct outcome outcome = {.status = EXIT_BAD_INPUT, .output = ""};
     if (!refusal) {
-        job.invocation.compiler = json_text(order, "compiler");
-        job.invocation.flags = json_strings(order, "flags");
-        outcome = job_run(
-            &job,
-            invocation_command(&job.invocation, job.invocation.source, job.invocation.object, NULL),
-            json_int(order, "memory"));
+        launch.invocation.compiler = json_text(order, "compiler");
+        launch.invocation.flags = json_strings(order, "flags");
+        outcome = launch_run(&launch,
+                             invocation_command(&launch.invocation, launch.invocation.source,
+                                                launch.invocation.object, NULL),
+                             json_int(order, "memory"));
     }
     json_put_text(receipt, "refusal", refusal);
     json_put_int(receipt, "status", outcome.status);

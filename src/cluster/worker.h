@@ -2,8 +2,8 @@
 #ifndef LLBOOT_CLUSTER_WORKER_H
 #define LLBOOT_CLUSTER_WORKER_H
 
-#include "admit/admit.h"
 #include "base/diag.h"
+#include "engine/budget.h"
 
 /* Followed by ADDRESS:PORT/JOBS, on standard output. */
 #define WORKER_READY "ready: "

@@ -1,13 +1,13 @@
 /* The host's compiler, and the libraries that it must find. Each is tried, not only looked for. */
 #include "doctor/doctor.h"
 
+#include "engine/environment.h"
+#include "engine/explain.h"
 #include "os/elf.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "plan/plan.h"
-#include "run/environment.h"
-#include "run/explain.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +29,8 @@ static const char *try_program(const struct bench *bench, bool is_cxx, const cha
     struct command command = {
         .argv = STRINGS(is_cxx ? host->cxx.path : host->cc.path, source, "-o", "probe"),
         .folder = bench->scratch,
-        .environment =
-            environment_for(bench->doctor->plan, plan_step(bench->doctor->plan, "stage1.build")),
+        .environment = environment_for(bench->doctor->plan,
+                                       plan_step_of(bench->doctor->plan, STEP_BUILD, NULL)),
         .clean_environment = true};
     strings_add_all(&command.argv, flags);
     if (sysroot)

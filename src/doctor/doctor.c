@@ -1,9 +1,9 @@
 #include "doctor/doctor.h"
 
 #include "base/data.h"
+#include "engine/lock.h"
+#include "model/checks.h"
 #include "os/path.h"
-#include "report/checks.h"
-#include "run/lock.h"
 
 void doctor_ok(struct doctor *doctor, const char *name, const char *detail)
 {
@@ -40,7 +40,7 @@ const char *how_to_correct(const struct config *config, enum option_id key)
                  : NULL;
 }
 
-json_object *doctor_examine(const struct config *config, json_object *plan, struct diag *diag)
+json_object *doctor_examine(const struct config *config, const struct plan *plan, struct diag *diag)
 {
     json_object *result = checks_new("doctor");
     struct doctor doctor = {config, plan, result, diag};
@@ -51,7 +51,8 @@ json_object *doctor_examine(const struct config *config, json_object *plan, stru
     return result;
 }
 
-void doctor_examine_for_slurm(const struct config *config, json_object *plan, struct diag *diag)
+void doctor_examine_for_slurm(const struct config *config, const struct plan *plan,
+                              struct diag *diag)
 {
     struct doctor doctor = {config, plan, checks_new("doctor"), diag};
     if (!path_find_program("sbatch"))

@@ -2,14 +2,17 @@
 #ifndef LLBOOT_DOCTOR_DOCTOR_H
 #define LLBOOT_DOCTOR_DOCTOR_H
 
+#include "base/json.h"
 #include "plan/config.h"
 
 /* Returns what it looked at: {"checks": [{"name", "result": ok | warning | failed, "detail"}]}.
  * Every problem is also in `diag`, with its remedy. */
-json_object *doctor_examine(const struct config *config, json_object *plan, struct diag *diag);
+json_object *doctor_examine(const struct config *config, const struct plan *plan,
+                            struct diag *diag);
 
 /* On a login node, whose memory and limits say nothing about the nodes that build. */
-void doctor_examine_for_slurm(const struct config *config, json_object *plan, struct diag *diag);
+void doctor_examine_for_slurm(const struct config *config, const struct plan *plan,
+                              struct diag *diag);
 
 /* Only the warnings about CUDA and ROCm, which `plan` gives too. It starts no program. */
 void doctor_warn_of_toolkits(const struct config *config, struct diag *diag);
@@ -17,7 +20,8 @@ void doctor_warn_of_toolkits(const struct config *config, struct diag *diag);
 /* For the files that do the checks. */
 struct doctor {
     const struct config *config;
-    json_object *plan, *checks;
+    const struct plan *plan;
+    json_object *checks;
     struct diag *diag;
 };
 

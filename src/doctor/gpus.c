@@ -1,7 +1,8 @@
 /* CUDA and ROCm, and the GPUs that the tests would run on. */
 #include "doctor/doctor.h"
 
-#include "gpu/toolkit.h"
+#include "host/gpu/toolkit.h"
+#include "model/quirks.h"
 #include "os/path.h"
 
 static struct toolkit_fault fault_for(const struct toolkit *toolkit, const char *gpu)
@@ -34,7 +35,8 @@ static struct toolkit_fault why_tests_fail(const struct config *config, const ch
 {
     enum vendor vendor = gpu_vendor_of(gpu);
     /* From 20 on, one device runtime serves all of a maker's GPUs. */
-    bool one_for_all = version_major(config->llvm) >= 20 && config_offloads_to(config, vendor);
+    bool one_for_all = llvm_has_quirk(config->llvm, "one-device-runtime-for-all-gpus") &&
+                       config_offloads_to(config, vendor);
     if (!one_for_all && !strings_have(config_device_architectures(config), gpu))
         return (struct toolkit_fault){text_format("the %s list lacks it", vendors[vendor].key),
                                       "add it to the list"};

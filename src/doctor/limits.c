@@ -11,7 +11,8 @@
 static bool runs_sanitizers(const struct doctor *doctor)
 {
     return strings_have(doctor->config->tests, "compiler-rt") ||
-           (config_has(doctor->config, "compiler-rt") && plan_step(doctor->plan, "verify"));
+           (config_has(doctor->config, "compiler-rt") &&
+            plan_step_of(doctor->plan, STEP_VERIFY, NULL));
 }
 
 static void examine_ulimits(struct doctor *doctor)

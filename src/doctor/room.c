@@ -2,12 +2,12 @@
 #include "doctor/doctor.h"
 
 #include "base/units.h"
-#include "compile/peaks.h"
-#include "install/prefix.h"
+#include "engine/workdir.h"
+#include "model/peaks.h"
 #include "os/path.h"
 #include "os/quota.h"
 #include "plan/plan.h"
-#include "run/workdir.h"
+#include "steps/prefix/prefix.h"
 
 #include <limits.h>
 #include <linux/magic.h>
@@ -46,14 +46,14 @@ static long long work_estimate(const struct config *config)
     if (config_makes_profile(config) && !path_exists(stage_plan_instrumented(config).folder))
         bytes += estimate("instrumented", TO_BUILD);
     struct diag ignored = {0};
-    json_object *begun = path_exists(stage_folder(config, config->stages))
-                             ? workdir_plan(config->work, &ignored)
-                             : NULL;
+    const struct plan *begun = path_exists(stage_folder(config, config->stages))
+                                   ? workdir_plan(config->work, &ignored)
+                                   : NULL;
     LIST_EACH (component, config->components)
-        if (!strings_have(json_strings(begun, "components"), *component))
+        if (!begun || !strings_have(begun->components, *component))
             bytes += estimate(*component, TO_BUILD) * debug_factor(config);
     LIST_EACH (component, config->tests)
-        if (!strings_have(json_strings(begun, "tests"), *component))
+        if (!begun || !strings_have(begun->tests, *component))
             bytes += estimate(*component, TO_TEST);
     return bytes;
 }
@@ -162,7 +162,7 @@ void examine_room(struct doctor *doctor)
                    path_exists(config->tree) ? 0 : SOURCE_FILES);
     examine_folder(doctor, "temporary folder", "TMPDIR",
                    path_absolute(path_temporary_folder(), NULL), GIB / 2, 0);
-    if (plan_step(doctor->plan, "install"))
+    if (plan_step_of(doctor->plan, STEP_INSTALL, NULL))
         examine_prefix(doctor);
 }
 

@@ -1,6 +1,7 @@
 /* Programs, Python, and what the tests need. */
 #include "doctor/doctor.h"
 
+#include "model/quirks.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "results/known.h"
@@ -96,8 +97,7 @@ static void examine_bindings(struct doctor *doctor)
 static void examine_test_conditions(struct doctor *doctor)
 {
     struct strings tests = doctor->config->tests;
-    /* From 18 on, lit skips those tests for root. */
-    if (doctor->config->host->root && version_major(doctor->config->llvm) < 18 &&
+    if (doctor->config->host->root && llvm_has_quirk(doctor->config->llvm, "tests-fail-as-root") &&
         (strings_have(tests, "llvm") || strings_have(tests, "clang") || strings_have(tests, "lld")))
         doctor_problem(doctor, SEVERITY_NOTE, "tests",
                        "as root, the tests that expect 'Permission denied' fail",
@@ -125,7 +125,7 @@ void examine_software(struct doctor *doctor)
                                    host->python.path),
                        text_format("%s; or use --test-timeout 0",
                                    how_to_install(requirement("programs", "psutil"))));
-    if (json_count(json_get(config->patches, "series")) && !path_find_program("patch"))
+    if (config->sources.patches.count && !path_find_program("patch"))
         doctor_problem(doctor, SEVERITY_ERROR, "patch", "patch is missing",
                        how_to_install(requirement("programs", "patch")));
     if (!config->monorepo && host->clang_root)

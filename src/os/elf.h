@@ -23,4 +23,15 @@ struct libraries elf_libraries(const char *file, const char *search);
 bool elf_is_c_library(const char *name);
 bool elf_is_gcc_runtime(const char *name);
 
+struct elf_facts {
+    struct strings sections;
+    unsigned long long code; /* the address of .text, or 0 */
+    const char *soname;      /* may be NULL */
+    struct strings needed, run_paths;
+    struct strings versions; /* of the symbols that it needs, such as GLIBC_2.34 */
+};
+
+/* False if it cannot be read as ELF. */
+bool elf_examine(const char *path, struct elf_facts *facts);
+
 #endif

@@ -120,3 +120,15 @@ void family_end(void)
         usleep(10 * 1000);
     }
 }
+
+struct strings family_ancestors(void)
+{
+    struct strings ancestors = {0};
+    for (long pid = getppid(); pid > 1;) {
+        struct census one = {0};
+        strings_add(&ancestors, text_format("%ld", pid));
+        count_process(&one, pid);
+        pid = one.items[0].parent;
+    }
+    return ancestors;
+}

@@ -2,6 +2,8 @@
 #ifndef LLBOOT_OS_FAMILY_H
 #define LLBOOT_OS_FAMILY_H
 
+#include "base/text.h"
+
 /* Descendants whose parent dies stay in the family. */
 void family_adopt_orphans(void);
 
@@ -16,5 +18,8 @@ long long family_memory(void);
 
 /* Kills and reaps those that are left. */
 void family_end(void);
+
+/* This process's parent, its parent's, and so on. */
+struct strings family_ancestors(void);
 
 #endif

@@ -42,6 +42,9 @@ bool index_scan(struct index *index, const char *root, enum index_scope scope,
 /* The same for whole paths, whose links are followed. What cannot be read is ENTRY_ABSENT. */
 struct index index_of_paths(struct strings paths, const struct index *known);
 
+/* Of these files and links below `root`. */
+struct index index_of_names(const char *root, struct strings names);
+
 void index_sort(struct index *index);
 /* NULL if it is not listed. */
 struct index_entry *index_find(const struct index *index, const char *path);
@@ -55,5 +58,11 @@ void index_entry_stamp(struct index_entry *entry, const struct stat *status);
 
 /* Of all paths, kinds and contents. */
 const char *index_digest(const struct index *index);
+
+/* Copies the file at `from`, with the current time, and fails unless it is what `entry` says. */
+bool entry_copy(const struct index_entry *entry, const char *from, const char *to,
+                struct diag *diag);
+/* The same for all files, from one folder to another. */
+bool index_copy(const struct index *index, const char *from, const char *to, struct diag *diag);
 
 #endif

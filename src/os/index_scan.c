@@ -62,6 +62,19 @@ struct index index_of_paths(struct strings paths, const struct index *known)
     return index;
 }
 
+struct index index_of_names(const char *root, struct strings names)
+{
+    struct index index = {0};
+    LIST_EACH (name, names) {
+        const char *path = path_join(root, *name);
+        struct stat status;
+        if (lstat(path, &status) != 0 || !add_entry(&index, *name, path, &status, NULL))
+            LIST_ADD(index)->path = *name;
+    }
+    index_sort(&index);
+    return index;
+}
+
 struct walk {
     struct index *index;
     const struct index *known;

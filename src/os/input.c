@@ -5,7 +5,7 @@
 #include <archive.h>
 #include <errno.h>
 #include <libxml/encoding.h>
-#include <limits.h>
+
 #include <string.h>
 #include <unistd.h>
 
@@ -33,28 +33,22 @@ bool input_fill(struct input *input)
     return length > 0;
 }
 
-static void convert_from_utf16(struct input *input)
+/* Not iconv(), which loads modules that a static program cannot count on. */
+static void decode(struct input *input, xmlCharEncodingHandler *decoder)
 {
-    bool little_endian = *input->next == '\xff';
-    struct buffer wide = {0};
+    xmlBuffer *bytes = xmlBufferCreate(), *decoded = xmlBufferCreate();
     for (; input_fill(input); input->next = input->end)
-        buffer_add_bytes(&wide, input->next, (size_t)(input->end - input->next));
-    /* Not iconv(), which loads modules that a static program cannot count on. */
-    xmlCharEncodingHandler *converter = xmlGetCharEncodingHandler(
-        little_endian ? XML_CHAR_ENCODING_UTF16LE : XML_CHAR_ENCODING_UTF16BE);
-    xmlBuffer *in = xmlBufferCreate(), *out = xmlBufferCreate();
-    xmlBufferAdd(in, (const xmlChar *)wide.data + 2, (int)wide.length - 2);
-    while (xmlBufferLength(in) && xmlCharEncInFunc(converter, out, in) > 0)
+        xmlBufferAdd(bytes, (const xmlChar *)input->next, (int)(input->end - input->next));
+    while (xmlBufferLength(bytes) && xmlCharEncInFunc(decoder, decoded, bytes) > 0)
         continue;
-    if (xmlBufferLength(in) || wide.length > INT_MAX / 2)
-        input->damage = "it starts as UTF-16 and then is not";
-    struct buffer text = {0};
-    buffer_add_bytes(&text, xmlBufferContent(out), (size_t)xmlBufferLength(out));
-    xmlBufferFree(in);
-    xmlBufferFree(out);
-    mem_free(wide.data);
-    input->next = buffer_text(&text);
-    input->end = input->next + text.length;
+    if (xmlBufferLength(bytes))
+        input->damage = text_format("it starts as %s and then is not", decoder->name);
+    input->next =
+        text_slice((const char *)xmlBufferContent(decoded), (size_t)xmlBufferLength(decoded));
+    input->end = input->next + xmlBufferLength(decoded);
+    xmlCharEncCloseFunc(decoder);
+    xmlBufferFree(bytes);
+    xmlBufferFree(decoded);
 }
 
 bool input_open(struct input *input, const char *path, struct diag *diag)
@@ -82,9 +76,11 @@ bool input_open(struct input *input, const char *path, struct diag *diag)
         input_close(input);
 
     input_fill(input);
-    if (text_starts(input->next, "\xff\xfe") || text_starts(input->next, "\xfe\xff"))
-        convert_from_utf16(input);
-    else if (text_starts(input->next, "\ufeff"))
+    xmlCharEncodingHandler *decoder = xmlGetCharEncodingHandler(
+        xmlDetectCharEncoding((const xmlChar *)input->next, (int)(input->end - input->next)));
+    if (decoder)
+        decode(input, decoder);
+    if (text_starts(input->next, "\ufeff"))
         input->next += strlen("\ufeff");
     return true;
 }

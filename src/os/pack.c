@@ -93,11 +93,11 @@ enum exit_code pack(const char *path, const struct packing *packing, struct diag
     if (!ok && !diag->failed)
         archive_failed(archive, path, diag);
     archive_write_free(archive);
-    enum exit_code code = ok ? EXIT_OK : EXIT_JOB_FAILED;
+    enum exit_code code = ok ? EXIT_OK : EXIT_FAILED;
     if (ok && !packing->replace && !file_equal(partial, path) && !pack_name_is_free(path, diag))
         code = EXIT_BAD_INPUT;
     else if (ok && !file_equal(partial, path) && !file_rename(partial, path, diag))
-        code = EXIT_JOB_FAILED;
+        code = EXIT_FAILED;
     unlink(partial);
     return code;
 }

@@ -1,9 +1,9 @@
 #include "plan/config.h"
 
+#include "base/data.h"
 #include "base/digest.h"
 #include "base/units.h"
 #include "os/path.h"
-#include "source/layout.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -25,6 +25,17 @@ struct facts config_facts(const struct config *config)
     struct facts facts = config_facts_of_all_stages(config);
     strings_add_all(&facts.words, config->components);
     return facts;
+}
+
+struct strings config_vocabulary(void)
+{
+    struct strings words = node_keys(data_yaml("stages/components.yaml"));
+    strings_add_all(&words, STRINGS("x86_64", "aarch64", "ppc64le", "riscv64", "optimize-pgo",
+                                    "optimize-thinlto", "optimize-bolt"));
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (option_is_switch(id))
+            strings_add(&words, options[id].key);
+    return words;
 }
 
 bool config_compares(const struct config *config)
@@ -62,6 +73,9 @@ static void resolve_folders(struct config *config, struct diag *diag)
     config->prefix = recipe_text(recipe, OPT_PREFIX);
     if (!config->cache)
         config->cache = path_absolute("llboot", config->host->cache_home);
+    config->store = recipe_switch(recipe, OPT_STORE) ? recipe_text(recipe, OPT_STORE) : NULL;
+    if (text_equal(config->store, "true"))
+        config->store = path_join(config->cache, "store");
     if (!config->work)
         config->work = text_format("%s/work/%s%s%.8s", config->cache, name, source ? "-" : "",
                                    source ? digest_short(source) : "");
@@ -77,6 +91,8 @@ static void resolve_folders(struct config *config, struct diag *diag)
         refuse_overlap(config, OPT_SOURCE, "source", source, "work directory's own copy",
                        path_join(config->work, TREE_FOLDER), diag);
     }
+    if (config->store)
+        refuse_overlap(config, OPT_STORE, "store", config->store, "prefix", config->prefix, diag);
     if (!text_equal(config->prefix, config->work))
         refuse_overlap(config, OPT_PREFIX, "prefix", config->prefix, "work directory", config->work,
                        diag);

@@ -3,8 +3,8 @@
 #define LLBOOT_PLAN_CONFIG_H
 
 #include "base/facts.h"
-#include "base/json.h"
-#include "plan/host.h"
+#include "host/host.h"
+#include "model/plan.h"
 
 enum { WORKER_PORT = 3632, LAST_PORT = 65535 };
 
@@ -20,9 +20,10 @@ struct config {
     struct strings workers;  /* HOST:PORT/JOBS */
     bool workers_from_slurm; /* the other nodes of an allocation, if there are any */
 
-    const char *tree;     /* the source that is built */
-    json_object *fetch;   /* what source/fetch.h needs */
-    json_object *patches; /* what source/sync.h needs */
+    const char *store; /* NULL if it is off */
+
+    const char *tree; /* the source that is built */
+    struct sources sources;
 
     int stages;
     bool monorepo;                     /* false: only runtimes, for the host's clang */
@@ -58,13 +59,16 @@ struct resources config_share_of(struct resources available, long jobs, long lon
 struct facts config_facts_of_all_stages(const struct config *config);
 /* Those, and the components that ship. */
 struct facts config_facts(const struct config *config);
+/* Every word that those can hold, and that stages/conflicts.yaml can ask for besides. */
+struct strings config_vocabulary(void);
+struct strings conflicts_vocabulary(void);
 bool config_compares(const struct config *config);
 bool config_has(const struct config *config, const char *component);
 bool config_is_on(const struct config *config, enum option_id id);
 bool config_optimizes(const struct config *config, const char *way);
 /* Whether an instrumented stage is built and trained. */
 bool config_makes_profile(const struct config *config);
-/* For optimize/profile.h. */
+/* For model/profile.h. */
 struct strings config_profile_traits(const struct config *config);
 /* Whether there is a device runtime for that vendor's GPUs. */
 bool config_offloads_to(const struct config *config, enum vendor vendor);

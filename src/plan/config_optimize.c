@@ -1,9 +1,6 @@
 /* How the shipped compiler is made faster: the keys optimize, profile and train. */
 #include "plan/config.h"
 
-#include "optimize/profile.h"
-#include "os/path.h"
-
 #include <string.h>
 
 bool config_optimizes(const struct config *config, const char *way)
@@ -60,15 +57,11 @@ void resolve_optimize(struct config *config, struct diag *diag)
                    "BOLT cannot instrument programs on %s", config->host->machine);
         diag_remedy(diag, "write pgo,thinlto");
     }
-    const char *profile = recipe_text(config->recipe, OPT_PROFILE),
-               *program = recipe_text(config->recipe, OPT_TRAIN);
-    if (profile)
-        profile_examine(profile, config_profile_traits(config),
-                        recipe_place(config->recipe, OPT_PROFILE), diag);
-    config->train = program ? path_find_program(program) : NULL;
+    const char *program = recipe_text(config->recipe, OPT_TRAIN);
+    config->train = config->host->train;
     if (program && !config->train) {
         diag_error(diag, recipe_place(config->recipe, OPT_TRAIN), "'%s' is not a program", program);
-        diag_remedy(diag, path_exists(program)   ? "make it executable, with chmod +x"
+        diag_remedy(diag, config->host->train_exists ? "make it executable, with chmod +x"
                           : strchr(program, ' ') ? "put the command into a script, and name that"
                                                  : "name a script that compiles with $CC and $CXX");
     }

@@ -2,11 +2,9 @@
 #include "plan/config.h"
 
 #include "base/data.h"
-#include "os/input.h"
 #include "os/path.h"
 #include "recipe/secrets.h"
 #include "recipe/values.h"
-#include "source/layout.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -69,14 +67,11 @@ bool resolve_version(struct config *config, struct diag *diag)
     return true;
 }
 
-static void add_origin(json_object *origins, const char *kind, const char *location,
+static void add_origin(struct config *config, const char *kind, const char *location,
                        const char *name, const char *sum)
 {
-    json_object *origin = json_append_object(origins);
-    json_put_text(origin, "kind", kind);
-    json_put_text(origin, "location", location);
-    json_put_text(origin, "name", name);
-    json_put_strings(origin, "sha256", text_split(sum, " "));
+    *LIST_ADD(config->sources.origins) =
+        (struct origin){kind, location, name, text_split(sum, " ")};
 }
 
 static void resolve_archive(struct config *config, struct diag *diag)
@@ -88,7 +83,7 @@ static void resolve_archive(struct config *config, struct diag *diag)
                *debian_sum = node_text(release, "debian");
     const char *known = text_trim(
         text_format("%s %s", upstream_sum ? upstream_sum : "", debian_sum ? debian_sum : ""));
-    if (source && !value_is_url(source) && !path_exists(source)) {
+    if (source && !value_is_url(source) && !config->host->source_exists) {
         diag_error(diag, recipe_place(recipe, OPT_SOURCE), "%s does not exist", source);
         diag_remedy(diag, "name a folder, an archive or a URL");
     } else if (!sum && !*known) {
@@ -98,55 +93,35 @@ static void resolve_archive(struct config *config, struct diag *diag)
                     strings_join(node_keys(node_get(data_yaml(RELEASES), "releases")), ", "));
     }
 
-    json_object *origins = json_put_array(config->fetch, "origins");
     if (source) {
-        add_origin(origins, value_is_url(source) ? "url" : "file", source,
+        add_origin(config, value_is_url(source) ? "url" : "file", source,
                    value_is_url(source) ? url_file_name(source) : path_name(source),
                    sum ? sum : known);
         return;
     }
     int major = version_major(config->llvm);
     if (debian_sum && (!sum || text_equal(sum, debian_sum)))
-        add_origin(origins, "debian",
+        add_origin(config, "debian",
                    text_format("llvm-toolchain-%d/%s", major, node_text(release, "debian_suite")),
                    text_format("llvm-toolchain-%d_%s.orig.tar.xz", major, config->llvm),
                    debian_sum);
     const char *url =
         text_replace(node_text(data_yaml(RELEASES), "upstream"), "${llvm}", config->llvm);
     if (sum ? !text_equal(sum, debian_sum) : upstream_sum != NULL)
-        add_origin(origins, "url", url, path_name(url), sum ? sum : upstream_sum);
-}
-
-static void add_patch(json_object *series, const char *name, const char *text)
-{
-    json_object *patch = json_append_object(series);
-    json_put_text(patch, "name", name);
-    json_put_text(patch, "text", text);
-}
-
-static void resolve_patches(const struct config *config, struct diag *diag)
-{
-    json_object *series = json_put_array(config->patches, "series");
-    struct strings shipped = node_words(data_yaml("patches/series.yaml"), config->llvm);
-    LIST_EACH (name, shipped)
-        add_patch(series, *name, data_text(path_join("patches", *name)));
-    struct strings own = recipe_list(config->recipe, OPT_PATCHES);
-    LIST_EACH (path, own) {
-        const char *text = input_read_all(*path, diag);
-        if (text)
-            add_patch(series, *path, text);
-    }
+        add_origin(config, "url", url, path_name(url), sum ? sum : upstream_sum);
 }
 
 void resolve_source(struct config *config, struct diag *diag)
 {
     config->tree = path_join(config->work, TREE_FOLDER);
-    config->fetch = json_new();
-    config->patches = json_new();
-    resolve_patches(config, diag);
+    struct strings shipped = node_words(data_yaml("patches/series.yaml"), config->llvm);
+    LIST_EACH (name, shipped)
+        *LIST_ADD(config->sources.patches) =
+            (struct patch){*name, data_text(path_join("patches", *name))};
+    LIST_EACH (patch, config->host->patches)
+        *LIST_ADD(config->sources.patches) = *patch;
     if (config->host->source_is_folder)
-        json_put_text(config->fetch, "folder", recipe_text(config->recipe, OPT_SOURCE));
+        config->sources.folder = recipe_text(config->recipe, OPT_SOURCE);
     else
         resolve_archive(config, diag);
-    json_put_text(config->fetch, "llvm", config->llvm);
 }

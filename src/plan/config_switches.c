@@ -32,7 +32,7 @@ static bool is_on(const struct recipe *recipe, enum option_id id, struct diag *d
 static void add_library_prefix(struct config *config, enum option_id id, struct diag *diag)
 {
     const char *prefix = recipe_text(config->recipe, id);
-    struct strings folders = path_glob(prefix, "{lib,lib64,lib/*-linux-gnu}/.");
+    struct strings folders = config->host->library_folders[id];
     if (!folders.count) {
         diag_error(diag, recipe_place(config->recipe, id), "%s has no lib or lib64 folder", prefix);
         diag_remedy(diag, "name the prefix of %s, which holds include/ and lib/", options[id].key);
@@ -73,6 +73,16 @@ static struct facts facts_with_recipe(const struct config *config)
     if (config_makes_profile(config) || config_optimizes(config, "bolt"))
         strings_add(&facts.words, "training");
     return facts;
+}
+
+struct strings conflicts_vocabulary(void)
+{
+    struct strings words = config_vocabulary();
+    strings_add_all(&words, STRINGS("device", "optimize", "training"));
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        strings_add_all(&words, STRINGS(text_format("%s=*", options[id].key),
+                                        text_format("chose-%s", options[id].key)));
+    return words;
 }
 
 static const char *setting_text(const struct recipe *recipe, const char *key)

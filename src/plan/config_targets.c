@@ -2,7 +2,7 @@
 #include "plan/config.h"
 
 #include "base/data.h"
-#include "gpu/support.h"
+#include "host/gpu/support.h"
 
 #define TARGETS "stages/targets.yaml"
 

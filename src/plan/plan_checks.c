@@ -3,70 +3,51 @@
 
 #include "base/data.h"
 #include "base/digest.h"
-#include "gpu/support.h"
-#include "install/install.h"
-#include "install/manifest.h"
-#include "install/site.h"
+#include "host/gpu/support.h"
+#include "model/plan_file.h"
+#include "model/quirks.h"
 #include "os/path.h"
-#include "results/latest.h"
-#include "results/policy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Of CPU time, on average over the default preset's suites. */
+#define SECONDS_PER_TEST 0.07
 
 static const struct node *component_named(const char *name)
 {
     return node_get(data_yaml("stages/components.yaml"), name);
 }
 
-static void add_compare(json_object *plan, const struct config *config, const struct stage *last,
-                        const char *built)
+static struct test_run test_run_of(const struct plan *plan, const struct config *config,
+                                   const char *name)
 {
-    json_object *step = plan_add_step(plan, "compare", STRINGS(built), (struct strings){0}),
-                *with = json_get(step, "with");
-    json_put_text(with, "folder", last->folder);
-    json_put_text(with, "previous", stage_folder(config, last->number - 1));
-    json_put_text(with, "ninja", config->host->ninja.path);
-    json_put_text(with, "scope", recipe_text(config->recipe, OPT_COMPARE));
-}
-
-/* Every component that is built gets one, so that `llboot test` can run it later. */
-static void describe_test_runs(json_object *plan, const struct config *config,
-                               const struct stage *last, const char *built)
-{
-    json_object *runs = json_put_object(plan, "test_runs");
-    LIST_EACH (name, config->components) {
-        const struct node *component = component_named(*name);
-        bool is_runtime = strings_have(config->runtimes, *name);
-        bool built_alone =
-            is_runtime || strings_have(config->projects, *name) || text_equal(*name, "llvm");
-        if (!built_alone || !node_get(component, "check"))
-            continue;
-        json_object *run = json_put_object(runs, *name);
-        json_put_text(run, "component", *name);
-        json_put_text(run, "built_by", built);
-        json_put_text(run, "folder",
-                      is_runtime && config->monorepo
-                          ? path_join(last->folder, "runtimes/runtimes-bins")
-                          : last->folder);
-        json_put_text(run, "ninja", config->host->ninja.path);
-        json_put_text(run, "target", node_text(component, "check"));
-        json_put_strings(run, "suites", node_words(component, "suites"));
-        json_put_int(run, "timeout", recipe_number(config->recipe, OPT_TEST_TIMEOUT));
-        json_put_int(run, "time_limit", recipe_number(config->recipe, OPT_TEST_TIME_LIMIT));
-        if (text_equal(*name, gpu_tests_component(config->llvm)) &&
-            config_offloads_to(config, VENDOR_NVIDIA) && config->toolkits[VENDOR_NVIDIA])
-            json_put_text(run, "cuda_path", config->toolkits[VENDOR_NVIDIA]);
-        const char *pinned = node_text(component, "pinned");
-        if (pinned && config->monorepo && config->host->gcc_folder)
-            json_put_text(run, "driver_config", text_format("%s/bin/%s.cfg", last->folder, pinned));
-    }
+    const struct node *component = component_named(name);
+    const char *stage = plan_last_stage(plan)->folder, *pinned = node_text(component, "pinned");
+    bool nested = config->monorepo && strings_have(config->runtimes, name),
+         on_nvidia = text_equal(name, gpu_tests_component(config->llvm)) &&
+                     config_offloads_to(config, VENDOR_NVIDIA);
+    return (struct test_run){
+        .component = name,
+        .folder = nested ? path_join(stage, "runtimes/runtimes-bins") : stage,
+        .target = node_text(component, "check"),
+        .suites = node_words(component, "suites"),
+        .timeout = recipe_number(config->recipe, OPT_TEST_TIMEOUT),
+        .time_limit = recipe_number(config->recipe, OPT_TEST_TIME_LIMIT),
+        .cuda_path = on_nvidia ? config->toolkits[VENDOR_NVIDIA] : NULL,
+        .driver_config = pinned && plan_last_stage(plan)->gcc_folder
+                             ? text_format("%s/bin/%s.cfg", stage, pinned)
+                             : NULL,
+    };
 }
 
 /* A limit for "openmp" would match nothing, and go unnoticed for hours. */
-static void check_limits(const struct config *config, json_object *limits, struct diag *diag)
+static void check_limits(const struct config *config, struct pairs limits, struct diag *diag)
 {
-    struct strings names = json_keys(limits);
+    struct strings names = pairs_names(limits);
     LIST_EACH (name, names) {
         struct strings suites = node_words(component_named(*name), "suites");
-        if (suites.count && !suite_matches(suites.items[0], *name)) {
+        if (suites.count && !text_equal(text_lower(suites.items[0]), *name)) {
             diag_error(diag, recipe_place(config->recipe, OPT_MAX_FAILED),
                        "max_failed goes by lit's names for suites, and '%s' is not one", *name);
             diag_remedy(diag, "write %s", suites.items[0]);
@@ -82,115 +63,126 @@ static void check_limits(const struct config *config, json_object *limits, struc
     }
 }
 
-static void describe_policy(json_object *plan, const struct config *config, struct diag *diag)
+void criteria_from_recipe(struct criteria *criteria, const struct recipe *recipe)
 {
-    json_object *policy = json_put_object(plan, "policy");
-    policy_describe(policy, config->recipe);
-    json_put_text(policy, "shipped_known",
-                  text_format("stages/known/%d.txt", version_major(config->llvm)));
-    json_put(plan, "max_failed", json_get(policy, "max_failed"));
-    check_limits(config, json_get(policy, "max_failed"), diag);
-    /* A mistake in a list shows now. */
-    policy_load(&(struct policy){0}, policy, config->work, diag);
-    const char *baseline = json_text(policy, "baseline"),
-               *real = baseline ? path_real(baseline) : NULL,
-               *tests = path_real(path_join(config->work, "tests"));
-    if (real && tests && path_below(real, tests)) {
-        diag_error(diag, recipe_place(config->recipe, OPT_BASELINE),
-                   "the tests would overwrite their own baseline, %s", baseline);
-        diag_remedy(diag, "copy it elsewhere, or name %s/" RESULTS_FILE, config->work);
+    struct strings limits = recipe_list(recipe, OPT_MAX_FAILED);
+    LIST_EACH (limit, limits) {
+        const char *equals = strrchr(*limit, '=');
+        pairs_put(&criteria->max_failed, text_slice(*limit, (size_t)(equals - *limit)), equals + 1);
     }
+    if (recipe_place(recipe, OPT_KNOWN))
+        criteria->known = recipe_list(recipe, OPT_KNOWN);
+    if (recipe_place(recipe, OPT_IGNORE))
+        criteria->ignore = recipe_list(recipe, OPT_IGNORE);
+    if (recipe_place(recipe, OPT_IGNORE_TIMEOUTS))
+        criteria->ignore_timeouts = recipe_switch(recipe, OPT_IGNORE_TIMEOUTS);
+    if (recipe_place(recipe, OPT_BASELINE))
+        criteria->baseline = recipe_text(recipe, OPT_BASELINE);
 }
 
-static void add_tests(json_object *plan, const struct config *config, const char *built)
+static const char *add_test(struct plan *plan, const char *component, const char *built)
 {
-    struct strings ids = {0}, watched = json_strings(json_get(plan, "policy"), "known");
-    LIST_EACH (name, config->tests) {
-        const char *id = text_format("test.%s", *name), *results = plan_test_results(plan, *name);
-        json_object *step = plan_add_step(plan, id, STRINGS(built), (struct strings){0});
-        json_put(step, "with", json_get(json_get(plan, "test_runs"), *name));
-        json_put_strings(step, "outputs", STRINGS(results));
-        json_put_bool(step, "go_on", true);
-        strings_add(&ids, id);
-        strings_add(&watched, results);
-    }
-    if (!ids.count)
-        strings_add(&ids, built);
-    strings_add(&ids, "patch");
-    json_object *step = plan_add_step(plan, "verdict", ids, (struct strings){0}),
-                *with = json_get(step, "with");
-    json_put(with, "policy", json_get(plan, "policy"));
-    json_put_strings(with, "tests", config->tests);
-    const char *shipped = data_text(json_text(json_get(plan, "policy"), "shipped_known"));
-    json_put_text(with, "shipped_known", digest_short(shipped ? shipped : ""));
-    const char *baseline = recipe_text(config->recipe, OPT_BASELINE);
-    if (baseline && !latest_is_at(config->work, baseline))
-        strings_add(&watched, baseline);
-    json_put_strings(step, "watch", watched);
-    json_put_strings(step, "outputs", STRINGS(path_join(config->work, RESULTS_FILE)));
-    json_put_bool(step, "go_on", recipe_switch(config->recipe, OPT_INSTALL_ANYWAY));
+    struct step *step =
+        plan_add_step(plan, STEP_TEST, text_format("test.%s", component), STRINGS(built));
+    const char *tests = node_text(component_named(component), "tests");
+    step->component = component;
+    step->outputs = STRINGS(plan_test_results(plan, component));
+    step->go_on = true;
+    step->seconds = tests ? strtod(tests, NULL) * SECONDS_PER_TEST : step->seconds;
+    step_add_inputs(plan, step, test_run_fields, plan_test_run(plan, component));
+    return step->id;
 }
 
-static void add_install(json_object *plan, const struct config *config, const struct stage *last,
-                        struct strings needs)
+static void add_verdict(struct plan *plan, const struct config *config, const char *built)
+{
+    const struct criteria *criteria = &plan->criteria;
+    struct strings needs = STRINGS(built), watched = STRINGS(criteria->baseline);
+    strings_add_all(&watched, criteria->known);
+    LIST_EACH (component, plan->tests) {
+        strings_add(&needs, add_test(plan, *component, built));
+        strings_add(&watched, plan_test_results(plan, *component));
+    }
+    struct step *step = plan_add_step(plan, STEP_VERDICT, "verdict", needs);
+    step->after = STRINGS(config_compares(config) ? "compare" : NULL);
+    step->watch = watched;
+    step->outputs =
+        STRINGS(path_join(plan->work, RESULTS_FILE), path_join(plan->work, VERDICT_FILE));
+    step->go_on = recipe_switch(config->recipe, OPT_INSTALL_ANYWAY);
+    step_add_inputs(plan, step, criteria_fields, criteria);
+    step_add_input(plan, step, "tests", strings_join(plan->tests, " "));
+    step_add_input(plan, step, "llboot's known failures", data_text(criteria->shipped_known));
+}
+
+static struct installation installation_of(const struct config *config)
 {
     const struct host *host = config->host;
-    json_object *step = plan_add_step(plan, "install", needs, (struct strings){0}),
-                *with = json_get(step, "with");
-    json_put_text(with, "folder", last->folder);
-    json_put_text(with, "prefix", config->prefix);
-    json_put_text(with, "cmake", host->cmake.path);
-    json_put_text(with, "ninja", host->ninja.path);
-    json_put_text(with, "python", host->python.path);
-    json_put_text(with, "sysroot", recipe_text(config->recipe, OPT_SYSROOT));
-    json_put_text(with, "loader", config->loader);
     const char *module = recipe_text(config->recipe, OPT_GCC_MODULE);
-    json_put_text(with, "gcc_module",
-                  text_equal(module, "none") ? NULL
-                  : module                   ? module
-                                             : host->gcc_module);
-    json_put_text(with, "host_cc", host->cc.path);
-    json_put_text(with, "host_cxx", host->cxx.path);
-    json_put_text(with, "host_version", host->cc.version);
-    json_put_text(with, "clang_root", config->monorepo ? NULL : host->clang_root);
-    json_put_text(with, "gcc_folder", host->gcc_folder);
-    json_put_text(with, "gcc_libraries",
-                  config_is_on(config, OPT_FULL_LLVM) ? NULL : host->gcc_libraries);
-    json_put_text(with, "cuda_path",
-                  config->gpus[VENDOR_NVIDIA].count ? config->toolkits[VENDOR_NVIDIA] : NULL);
-    json_put_text(with, "rocm_path",
-                  config->gpus[VENDOR_AMD].count ? config->toolkits[VENDOR_AMD] : NULL);
-    json_put_strings(with, "device_architectures", config_device_architectures(config));
-    json_put_text(with, "batch", recipe_text(config->recipe, OPT_BATCH));
-    json_put_bool(with, "pch", recipe_switch(config->recipe, OPT_PCH));
-    json_put_strings(
-        step, "twins",
-        STRINGS(path_join(config->prefix, MANIFEST_PATH), path_join(config->work, RECEIPT_FILE)));
-
-    json_put_text(step, "probe", "prefix");
-
-    step = plan_add_step(plan, "verify", STRINGS("install"), (struct strings){0});
-    struct strings settings = {0};
-    for (const struct site_file *file = site_files; file->name; file++)
-        if (text_ends(file->name, ".cfg"))
-            strings_add_all(&settings, STRINGS(path_join(config->prefix, file->generated),
-                                               text_format("%s/" SITE_FOLDER "/%s", config->prefix,
-                                                           file->name)));
-    json_put_strings(step, "watch", settings);
-    json_put_text(json_get(step, "with"), "prefix", config->prefix);
+    return (struct installation){
+        .cmake = host->cmake.path,
+        .python = host->python.path,
+        .host_cc = host->cc.path,
+        .host_cxx = host->cxx.path,
+        .host_version = host->cc.version,
+        .clang_root = config->monorepo ? NULL : host->clang_root,
+        .gcc_folder = host->gcc_folder,
+        .gcc_libraries = config_is_on(config, OPT_FULL_LLVM) ? NULL : host->gcc_libraries,
+        .gcc_module = text_equal(module, "none") ? NULL
+                      : module                   ? module
+                                                 : host->gcc_module,
+        .sysroot = recipe_text(config->recipe, OPT_SYSROOT),
+        .loader = config->loader,
+        .cuda_path = config->gpus[VENDOR_NVIDIA].count ? config->toolkits[VENDOR_NVIDIA] : NULL,
+        .rocm_path = config->gpus[VENDOR_AMD].count ? config->toolkits[VENDOR_AMD] : NULL,
+        .device_architectures = config_device_architectures(config),
+        .batch = recipe_text(config->recipe, OPT_BATCH),
+        .pch = recipe_switch(config->recipe, OPT_PCH),
+    };
 }
 
-void plan_add_checks(json_object *plan, const struct config *config, const struct stage *last,
-                     const char *built, struct diag *diag)
+/* The manifest names the source and the patches, so here their names are inputs too. */
+static void add_install(struct plan *plan, struct strings needs)
 {
-    struct strings before_install = STRINGS("verdict");
+    struct step *step = plan_add_step(plan, STEP_INSTALL, "install", needs);
+    struct strings origin = STRINGS(plan->sources.folder);
+    LIST_EACH (archive, plan->sources.origins)
+        strings_add_all(&origin, STRINGS(archive->location, strings_join(archive->sha256, " ")));
+    LIST_EACH (patch, plan->sources.patches)
+        strings_add_all(&origin, STRINGS(patch->name, digest_short(patch->text)));
+    step_add_input(plan, step, "where the source is from", strings_join(origin, "\n"));
+    step_add_input(plan, step, "prefix", plan->prefix);
+    step_add_input(plan, step, "the GPUs",
+                   text_format("%s %s", strings_join(plan->gpus.nvptx, " "),
+                               strings_join(plan->gpus.amdgpu, " ")));
+    step_add_inputs(plan, step, installation_fields, &plan->installation);
+
+    step = plan_add_step(plan, STEP_VERIFY, "verify", STRINGS("install"));
+    struct strings drivers = STRINGS("clang", "clang++", "flang");
+    LIST_EACH (driver, drivers)
+        strings_add_all(&step->watch,
+                        STRINGS(text_format("%s/bin/%s.cfg", plan->prefix, *driver),
+                                text_format("%s/" SITE_FOLDER "/%s.cfg", plan->prefix, *driver)));
+}
+
+void plan_add_checks(struct plan *plan, const struct config *config, const char *built,
+                     struct diag *diag)
+{
+    struct strings before_install = STRINGS(built, "verdict");
     if (config_compares(config)) {
-        add_compare(plan, config, last, built);
+        step_add_input(plan, plan_add_step(plan, STEP_COMPARE, "compare", STRINGS(built)),
+                       "compare", plan->compare);
         strings_add(&before_install, "compare");
     }
-    describe_test_runs(plan, config, last, built);
-    describe_policy(plan, config, diag);
-    add_tests(plan, config, built);
+    LIST_EACH (name, config->components) {
+        bool built_alone = strings_have(config->runtimes, *name) ||
+                           strings_have(config->projects, *name) || text_equal(*name, "llvm");
+        if (built_alone && node_get(component_named(*name), "check"))
+            *LIST_ADD(plan->test_runs) = test_run_of(plan, config, *name);
+    }
+    criteria_from_recipe(&plan->criteria, config->recipe);
+    plan->criteria.shipped_known = llvm_data_name(version_major(config->llvm), "known.txt");
+    check_limits(config, plan->criteria.max_failed, diag);
+    add_verdict(plan, config, built);
+    plan->installation = installation_of(config);
     if (recipe_switch(config->recipe, OPT_INSTALL))
-        add_install(plan, config, last, before_install);
+        add_install(plan, before_install);
 }

@@ -3,8 +3,8 @@
 #include "base/data.h"
 #include "base/template.h"
 #include "base/units.h"
-#include "gpu/support.h"
-#include "optimize/profile.h"
+#include "host/gpu/support.h"
+#include "model/quirks.h"
 #include "os/path.h"
 
 #include <string.h>
@@ -24,8 +24,7 @@ static const char *link_flags(const struct config *config, const struct stage *s
     /* The runtimes' CMake links its probes before this stage has a libunwind or a libc++. Handed to
      * the linker like this, those of the stage before are searched last. */
     if (on_libcxx)
-        strings_add(&flags, text_format("-Wl,-L%s/lib/%s", stage_folder(config, stage->number - 1),
-                                        config->triple));
+        strings_add(&flags, text_format("-Wl,-L%s/lib/%s", stage->previous, config->triple));
     return shell_command(flags);
 }
 
@@ -40,35 +39,59 @@ static struct strings throwaway_runtimes(const struct config *config)
     return runtimes;
 }
 
+/* A user's value that is in doubt counts as on, which costs time and no optimization. */
+static bool keeps_code_in_shared_libraries(const struct stage *stage)
+{
+    struct strings names =
+        STRINGS("LLVM_LINK_LLVM_DYLIB", "CLANG_LINK_CLANG_DYLIB", "BUILD_SHARED_LIBS");
+    LIST_EACH (name, names) {
+        const char *value = pairs_get(stage->cmake, *name);
+        if (value && strcasecmp(value, "OFF") != 0)
+            return true;
+    }
+    return false;
+}
+
+/* With no config, all words that there are. */
+static struct strings words_of(const struct config *config, const struct stage *stage)
+{
+    struct strings words = {0};
+#define WORD(word, holds) (!config || (holds) ? strings_add(&words, word) : (void)0)
+    WORD("monorepo", config->monorepo);
+    WORD("final", stage->final);
+    WORD("first", stage->number == 1);
+    WORD("by-gcc", stage->by_gcc);
+    WORD("instrumented", stage->instrumented);
+    WORD("like-final", stage->final || stage->instrumented);
+    WORD("profile-runtime", stage->number == 1 && config_makes_profile(config));
+    WORD("batch", stage->batch);
+    WORD("precompile", stage->pch);
+    WORD("runtimes", stage->runtimes.count);
+    WORD("shared-code", keeps_code_in_shared_libraries(stage));
+    WORD("link-flags", *link_flags(config, stage));
+    WORD("library-prefixes", config->library_prefixes.count);
+    WORD("experimental", config->experimental_targets.count);
+    WORD("cpu", config->cpu_flag);
+    WORD("sysroot", recipe_text(config->recipe, OPT_SYSROOT));
+    WORD("nvidia", config_offloads_to(config, VENDOR_NVIDIA));
+    WORD("amd", config_offloads_to(config, VENDOR_AMD));
+    WORD("gpu-partition", recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION));
+    WORD("device", config_device_architectures(config).count);
+#undef WORD
+    return words;
+}
+
+struct strings stage_vocabulary(void)
+{
+    struct strings words = config_vocabulary();
+    strings_add_all(&words, words_of(NULL, NULL));
+    return words;
+}
+
 static struct facts facts_of(const struct config *config, const struct stage *stage)
 {
-    const struct {
-        const char *word;
-        bool holds;
-    } words[] = {
-        {"monorepo", config->monorepo},
-        {"final", stage->final},
-        {"first", stage->number == 1},
-        {"instrumented", stage->instrumented},
-        {"like-final", stage->final || stage->instrumented},
-        {"profile-runtime", stage->number == 1 && config_makes_profile(config)},
-        {"batch", stage->batch},
-        {"precompile", stage->pch},
-        {"runtimes", stage->runtimes.count > 0},
-        {"link-flags", *link_flags(config, stage) != '\0'},
-        {"library-prefixes", config->library_prefixes.count > 0},
-        {"experimental", config->experimental_targets.count > 0},
-        {"cpu", config->cpu_flag != NULL},
-        {"sysroot", recipe_text(config->recipe, OPT_SYSROOT) != NULL},
-        {"nvidia", config_offloads_to(config, VENDOR_NVIDIA)},
-        {"amd", config_offloads_to(config, VENDOR_AMD)},
-        {"gpu-partition", recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION) != NULL},
-        {"device", config_device_architectures(config).count > 0},
-    };
     struct facts facts = config_facts_of_all_stages(config);
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (words[i].holds)
-            strings_add(&facts.words, words[i].word);
+    strings_add_all(&facts.words, words_of(config, stage));
     strings_add_all(&facts.words, stage->final ? config->components : stage->projects);
     strings_add_all(&facts.words, stage->runtimes);
     return facts;
@@ -79,27 +102,26 @@ static const char *on_or_off(bool value)
     return value ? "ON" : "OFF";
 }
 
-static void add_recipe_placeholders(json_object *values, const struct config *config)
+static void add_recipe_placeholders(struct pairs *values, const struct config *config)
 {
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         bool on = config_is_on(config, id);
-        json_put_text(values, options[id].key,
-                      option_is_switch(id) ? on_or_off(on) : recipe_text(config->recipe, id));
+        pairs_put(values, options[id].key,
+                  option_is_switch(id) ? on_or_off(on) : recipe_text(config->recipe, id));
         if (options[id].kind == KIND_LIBRARY)
-            json_put_text(values, text_format("force_%s", options[id].key),
-                          on ? "FORCE_ON" : "OFF");
+            pairs_put(values, text_format("force_%s", options[id].key), on ? "FORCE_ON" : "OFF");
     }
 }
 
-static void add_target_placeholders(json_object *values, const struct config *config,
+static void add_target_placeholders(struct pairs *values, const struct config *config,
                                     const struct stage *stage)
 {
     struct strings plugins = STRINGS("host"), triples = STRINGS("default"), usual = {0};
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         bool built = strings_have(config->targets, vendors[vendor].backend);
         const char *triple = gpu_triple(vendor, config->llvm);
-        json_put_text(values, text_format("%s_plugin", vendors[vendor].plugin), on_or_off(built));
-        json_put_text(values, text_format("%s_triple", vendors[vendor].plugin), triple);
+        pairs_put(values, text_format("%s_plugin", vendors[vendor].plugin), on_or_off(built));
+        pairs_put(values, text_format("%s_triple", vendors[vendor].plugin), triple);
         if (built)
             strings_add(&plugins, vendors[vendor].plugin);
         if (config_offloads_to(config, vendor))
@@ -108,40 +130,41 @@ static void add_target_placeholders(json_object *values, const struct config *co
     LIST_EACH (target, config->targets)
         if (!strings_have(config->experimental_targets, *target))
             strings_add(&usual, *target);
-    json_put_text(values, "plugins", strings_join(plugins, ";"));
-    json_put_text(values, "runtime_targets", strings_join(triples, ";"));
-    json_put_text(values, "targets", stage->final ? strings_join(usual, ";") : config->backend);
-    json_put_text(values, "experimental_targets", strings_join(config->experimental_targets, ";"));
-    json_put_text(values, "device_architectures",
-                  strings_join(config_device_architectures(config), ";"));
-    json_put_text(values, "triple", config->triple);
-    json_put_text(values, "cpu_flag", config->cpu_flag);
+    pairs_put(values, "plugins", strings_join(plugins, ";"));
+    pairs_put(values, "runtime_targets", strings_join(triples, ";"));
+    pairs_put(values, "targets", stage->final ? strings_join(usual, ";") : config->backend);
+    pairs_put(values, "experimental_targets", strings_join(config->experimental_targets, ";"));
+    pairs_put(values, "device_architectures",
+              strings_join(config_device_architectures(config), ";"));
+    pairs_put(values, "triple", config->triple);
+    pairs_put(values, "cpu_flag", config->cpu_flag);
 }
 
-static json_object *placeholders_of(const struct config *config, const struct stage *stage)
+static struct pairs placeholders_of(const struct config *config, const struct stage *stage)
 {
-    json_object *values = json_new();
+    struct pairs all = {0}, *values = &all;
     add_recipe_placeholders(values, config);
     add_target_placeholders(values, config, stage);
-    json_put_text(values, "cc", stage->cc);
-    json_put_text(values, "cxx", stage->cxx);
-    json_put_text(values, "ninja", config->host->ninja.path);
-    json_put_text(values, "python", config->host->python.path);
-    json_put_text(values, "python_version", config->host->python.version);
-    json_put_text(values, "link_flags", link_flags(config, stage));
-    json_put_text(values, "library_prefixes", strings_join(config->library_prefixes, ";"));
-    json_put_text(values, "tree", config->tree);
-    json_put_text(values, "llvm_root", config->host->clang_root);
-    json_put_text(values, "hook", path_join(config->work, HOOK_PATH));
-    json_put_text(values, "profile", path_join(config->work, PROFILE_PATH));
-    json_put_text(values, "prefix", config->prefix);
-    json_put_text(values, "folder", stage->folder);
-    json_put_text(values, "previous", stage_folder(config, stage->number - 1));
-    json_put_text(values, "projects", strings_join(stage->projects, ";"));
-    json_put_text(values, "runtimes", strings_join(stage->runtimes, ";"));
+    pairs_put(values, "cc", stage->cc);
+    pairs_put(values, "cxx", stage->cxx);
+    pairs_put(values, "ninja", config->host->ninja.path);
+    pairs_put(values, "python", config->host->python.path);
+    pairs_put(values, "python_version", config->host->python.version);
+    pairs_put(values, "link_flags", link_flags(config, stage));
+    pairs_put(values, "library_prefixes", strings_join(config->library_prefixes, ";"));
+    pairs_put(values, "tree", config->tree);
+    pairs_put(values, "llvm_root", config->host->clang_root);
+    pairs_put(values, "hook", path_join(config->work, HOOK_PATH));
+    pairs_put(values, "profile", path_join(config->work, PROFILE_PATH));
+    pairs_put(values, "prefix", config->prefix);
+    pairs_put(values, "folder", stage->folder);
+    pairs_put(values, "previous", stage->previous);
+    pairs_put(values, "previous_name", stage->previous ? path_name(stage->previous) : NULL);
+    pairs_put(values, "projects", strings_join(stage->projects, ";"));
+    pairs_put(values, "runtimes", strings_join(stage->runtimes, ";"));
 
-    json_put_text(values, "offload", on_or_off(config_has(config, "offload")));
-    return values;
+    pairs_put(values, "offload", on_or_off(config_has(config, "offload")));
+    return all;
 }
 
 /* NAME=VALUE if the user's variable is for this stage, or else NULL. */
@@ -151,7 +174,7 @@ static const char *variable_for(const struct stage *stage, const char *variable)
         return text_after(variable, "all.");
     if (text_starts(variable, "stage") && memchr(variable, '.', strcspn(variable, "=")))
         return stage->instrumented ? NULL
-                                   : text_after(variable, text_format("stage%d.", stage->number));
+                                   : text_after(variable, text_format("stage%lld.", stage->number));
     /* A profile fits only the flags that it was made with. */
     bool is_flags =
         text_starts(variable, "CMAKE_C_FLAGS") || text_starts(variable, "CMAKE_CXX_FLAGS");
@@ -161,19 +184,41 @@ static const char *variable_for(const struct stage *stage, const char *variable)
 static void set_variables(const struct config *config, struct stage *stage)
 {
     struct facts facts = facts_of(config, stage);
-    json_object *values = placeholders_of(config, stage);
-    stage->cmake = json_new();
+    struct pairs values = placeholders_of(config, stage);
     LIST_EACH (rule, data_yaml("stages/cmake.yaml")->children)
         if (facts_hold(&facts, node_words(rule, "when")))
             LIST_EACH (variable, node_get(rule, "set")->children)
-                json_put_text(stage->cmake, template_fill(variable->key, values),
-                              template_fill(variable->text, values));
+                pairs_put(&stage->cmake, template_fill(variable->key, values),
+                          template_fill(variable->text, values));
     struct strings variables = recipe_list(config->recipe, OPT_CMAKE);
     LIST_EACH (variable, variables) {
         const char *own = variable_for(stage, *variable);
         if (own) /* NAME:TYPE=VALUE names the same variable as NAME=VALUE */
-            json_put_text(stage->cmake, text_slice(own, strcspn(own, ":=")), strchr(own, '=') + 1);
+            pairs_put(&stage->cmake, text_slice(own, strcspn(own, ":=")), strchr(own, '=') + 1);
     }
+}
+
+/* Code for one node's CPU may not run on the next that uses the store. Boosting a stage's clang
+ * takes that stage's objects, which the store lacks. */
+static bool is_storable(const struct config *config, const struct stage *stage)
+{
+    LIST_EACH (variable, stage->cmake)
+        if (strstr(variable->value, "=native"))
+            return false;
+    return config->store && !stage->exact &&
+           !text_equal(recipe_text(config->recipe, OPT_BOOST), "always");
+}
+
+static struct stage complete(const struct config *config, struct stage stage)
+{
+    set_variables(config, &stage);
+    struct facts facts = facts_of(config, &stage);
+    stage_choose_techniques(config, &stage, &facts);
+    stage.name = path_name(stage.folder);
+    stage.storable = is_storable(config, &stage);
+    stage.pins_flang = strings_have(stage.projects, "flang") &&
+                       llvm_has_quirk(config->llvm, "flang-takes-gcc-install-dir");
+    return stage;
 }
 
 /* A stage that is thrown away holds only what the stages after it need. */
@@ -181,17 +226,17 @@ static void choose_throwaway_parts(const struct config *config, struct stage *st
 {
     stage->projects = STRINGS("clang", "lld");
     stage->runtimes = throwaway_runtimes(config);
-    stage->tools = STRINGS("clang", "lld", "llvm-ar", "llvm-ranlib");
+    stage->targets = STRINGS("clang", "lld", "llvm-ar", "llvm-ranlib");
     if (stage->number == 1 && config_makes_profile(config)) {
         strings_add_once(&stage->runtimes, "compiler-rt");
-        strings_add(&stage->tools, "llvm-profdata");
+        strings_add(&stage->targets, "llvm-profdata");
     }
     if (stage->number == config->stages - 1 && config_optimizes(config, "bolt")) {
         strings_add(&stage->projects, "bolt");
-        strings_add_all(&stage->tools, STRINGS("llvm-bolt", "merge-fdata"));
+        strings_add_all(&stage->targets, STRINGS("llvm-bolt", "merge-fdata"));
     }
     if (stage->runtimes.count)
-        strings_add(&stage->tools, "runtimes");
+        strings_add(&stage->targets, "runtimes");
 }
 
 static struct stage outline(const struct config *config, int number, bool like_final)
@@ -202,6 +247,11 @@ static struct stage outline(const struct config *config, int number, bool like_f
     return (struct stage){
         .number = number,
         .by_gcc = by_gcc,
+        .exact = like_final,
+        .previous = first ? NULL : previous,
+        .targets = STRINGS("all"),
+        .gcc_folder = config->monorepo ? config->host->gcc_folder : NULL,
+        .sysroot = recipe_text(config->recipe, OPT_SYSROOT),
         .batch = config->monorepo &&
                  (text_equal(batch, "all") || (text_equal(batch, "early") && !like_final)),
         .pch = config->monorepo && recipe_switch(config->recipe, OPT_PCH) && !by_gcc,
@@ -219,8 +269,7 @@ struct stage stage_plan(const struct config *config, int number)
     stage.runtimes = config->runtimes;
     if (!stage.final)
         choose_throwaway_parts(config, &stage);
-    set_variables(config, &stage);
-    return stage;
+    return complete(config, stage);
 }
 
 struct stage stage_plan_instrumented(const struct config *config)
@@ -228,7 +277,6 @@ struct stage stage_plan_instrumented(const struct config *config)
     struct stage stage = outline(config, 2, true);
     stage.instrumented = true;
     stage.folder = path_join(config->work, "instrumented");
-    stage.projects = stage.tools = STRINGS("clang", "lld");
-    set_variables(config, &stage);
-    return stage;
+    stage.projects = stage.targets = STRINGS("clang", "lld");
+    return complete(config, stage);
 }

@@ -1,26 +1,19 @@
-/* One stage of the bootstrap: its compiler and its CMake variables, from stages/cmake.yaml. */
+/* One stage of the bootstrap: its compiler, its CMake variables from stages/cmake.yaml, and what
+ * the launcher does in it. */
 #ifndef LLBOOT_PLAN_STAGE_H
 #define LLBOOT_PLAN_STAGE_H
 
 #include "plan/config.h"
 
-#define HOOK_PATH "bin/hook.cmake"
-/* Matches the name of every stage's folder, for path_glob(). */
-#define STAGE_FOLDERS "{stage[1-3],instrumented}"
-
-struct stage {
-    int number;
-    bool final, by_gcc, batch, pch;
-    bool instrumented; /* it stands beside stage 2, and is built only to be trained */
-    const char *folder;
-    const char *cc, *cxx;
-    struct strings projects, runtimes;
-    struct strings tools; /* the Ninja targets of a stage that is thrown away */
-    json_object *cmake;   /* NAME: value */
-};
-
 const char *stage_folder(const struct config *config, int number);
 struct stage stage_plan(const struct config *config, int number);
 struct stage stage_plan_instrumented(const struct config *config);
+
+/* Every word that the `when` of a stage's rule can ask for. */
+struct strings stage_vocabulary(void);
+
+/* In stage_launcher.c: sets its techniques, shortcuts and hidden inputs. */
+void stage_choose_techniques(const struct config *config, struct stage *stage,
+                             const struct facts *facts);
 
 #endif

@@ -16,6 +16,8 @@ enum option_id {
     OPT_PREFIX,
     OPT_WORK,
     OPT_CACHE,
+    OPT_STORE,
+    OPT_STORE_SIZE,
     OPT_JOBS,
     OPT_MEMORY,
     OPT_STAGES,
@@ -90,6 +92,7 @@ enum option_kind {
     KIND_PROGRAM, /* a path or URL, or a bare name that stays as it is */
     KIND_SWITCH,
     KIND_LIBRARY, /* a switch, or the prefix that it is in */
+    KIND_PLACE,   /* a switch, or a folder */
     KIND_COUNT,
     KIND_SIZE,
     KIND_DURATION,

@@ -120,12 +120,20 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
         return read_switch(text, expected);
     case KIND_LIBRARY:
         return read_library(typed, expected);
+    case KIND_PLACE: {
+        const char *choice =
+            read_switch(text_equal(text_lower(text), "none") ? "off" : text, expected);
+        return choice ? choice : path_absolute(text, typed.folder);
+    }
     case KIND_COUNT:
         *expected = text_format("a whole number from 1 to %d", MAX_JOBS);
         return text_to_count(text, &number) && number >= 1 && number <= MAX_JOBS ? text : NULL;
     case KIND_SIZE:
-        *expected = "a size with a unit, such as 8G or 8 GiB, of 512M or more";
-        return size_parse(text, &bytes) && bytes >= GIB / 2 ? text_format("%lld", bytes) : NULL;
+        *expected = text_format("a size with a unit, such as 8G or 8 GiB%s",
+                                id == OPT_MEMORY ? ", of 512M or more" : "");
+        return size_parse(text, &bytes) && (id != OPT_MEMORY || bytes >= GIB / 2)
+                   ? text_format("%lld", bytes)
+                   : NULL;
     case KIND_DURATION:
         return read_duration(text, expected);
     case KIND_CHOICE:

@@ -1,5 +1,7 @@
 #include "recipe/write.h"
 
+#include "base/json.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -33,21 +35,22 @@ const char *recipe_comment(const char *text)
     return text_format("# %s\n", strings_join(lines, "\n# "));
 }
 
-json_object *recipe_describe(const struct recipe *recipe)
+struct choices recipe_describe(const struct recipe *recipe)
 {
-    json_object *description = json_new();
+    struct choices choices = {0};
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         if (id == OPT_PRESET || (recipe_chose(recipe, id) && !options[id].local))
-            json_put_strings(description, options[id].key, recipe_list(recipe, id));
-    return description;
+            *LIST_ADD(choices) = (struct choice){options[id].key, recipe_list(recipe, id)};
+    return choices;
 }
 
-const char *recipe_from_description(json_object *description)
+const char *recipe_from_description(struct choices choices)
 {
     struct buffer text = {0};
     buffer_add(&text, "format: " RECIPE_FORMAT "\n");
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
-        if (json_get(description, options[id].key))
-            buffer_add(&text, recipe_line(id, json_strings(description, options[id].key)));
+        LIST_EACH (choice, choices)
+            if (text_equal(choice->key, options[id].key))
+                buffer_add(&text, recipe_line(id, choice->values));
     return text.data;
 }

@@ -4,13 +4,18 @@
 
 #include "base/diag.h"
 #include "base/json.h"
-#include "report/table.h"
+#include "base/table.h"
+#include "model/plan.h"
 
 /* The state of the whole and of each step. NULL if the journal cannot be read. */
-json_object *build_status(json_object *plan, struct diag *diag);
-bool build_step_is_done(json_object *status, const char *id);
+json_object *build_status(const struct plan *plan, struct diag *diag);
+
 /* Adds what takes longer to find: disk, compiles, and the results of the checks. */
-void build_add_findings(json_object *status, json_object *plan);
+void build_add_findings(json_object *status, const struct plan *plan);
+
+/* {"folder", "entries"} */
+json_object *store_status(const char *store);
+const char *store_text(json_object *status);
 
 char *build_text(json_object *status, bool markdown);
 

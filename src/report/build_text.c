@@ -1,9 +1,11 @@
 #include "report/build.h"
 
+#include "base/table.h"
 #include "base/units.h"
-#include "report/checks.h"
-#include "report/table.h"
-#include "report/verdict.h"
+#include "model/checks.h"
+#include "results/verdict.h"
+
+#include <time.h>
 
 static const char *time_in(json_object *object, const char *key)
 {
@@ -21,6 +23,8 @@ struct table build_steps_table(json_object *status)
     TABLE_ROW(table, "step", "state", "runs", "time", "CPU time", "peak memory");
     JSON_EACH (step, json_get(status, "steps")) {
         const char *id = json_text(step, "id"), *state = json_text(step, "state");
+        if (json_flag(step, "from_store") && text_equal(state, "done"))
+            state = "from the store";
         if (json_int(step, "peak_memory"))
             TABLE_ROW(table, id, state, count_in(step, "runs"), time_in(step, "seconds"),
                       time_in(step, "cpu_seconds"), size_text(json_int(step, "peak_memory")));
@@ -157,6 +161,24 @@ static void add_findings(json_object *status, bool markdown, struct buffer *out)
     add_table(checks_table(json_get(status, "verify")), markdown, out);
 }
 
+const char *store_text(json_object *status)
+{
+    struct table table = {.align = "llrl"};
+    TABLE_ROW(table, "key", "stage", "size", "last used");
+    JSON_EACH (entry, json_get(status, "entries")) {
+        char *date = mem_alloc(sizeof "2027-01-31 12:00");
+        strftime(date, sizeof "2027-01-31 12:00", "%F %R",
+                 localtime(&(time_t){json_int(entry, "used")}));
+        TABLE_ROW(table, text_format("%.12s", json_text(entry, "key")), json_text(entry, "title"),
+                  size_text(json_int(entry, "bytes")), date);
+    }
+    struct buffer out = {0};
+    if (table.rows.count > 1)
+        buffer_format(&out, "\nStore: %s\n", json_text(status, "folder"));
+    add_table(table, false, &out);
+    return buffer_text(&out);
+}
+
 char *build_text(json_object *status, bool markdown)
 {
     struct buffer out = {0};
@@ -175,5 +197,6 @@ char *build_text(json_object *status, bool markdown)
         add_findings(status, markdown, &out);
     else if (*verdict_names_text(json_get(status, "tests")))
         buffer_format(&out, "\n%s", verdict_names_text(json_get(status, "tests")));
+    buffer_add(&out, store_text(json_get(status, "store")));
     return out.data;
 }

@@ -3,9 +3,9 @@
 #include "base/data.h"
 #include "base/template.h"
 #include "base/units.h"
+#include "model/checks.h"
 #include "report/build.h"
-#include "report/checks.h"
-#include "report/verdict.h"
+#include "results/verdict.h"
 
 #include <sys/param.h>
 
@@ -128,8 +128,8 @@ char *build_html(json_object *status)
     add_table(&page, "Steps", build_steps_table(status));
     add_lines(&page, STRINGS(text_format("Work directory: %s", json_text(status, "work")),
                              text_format("Prefix: %s", json_text(status, "prefix"))));
-    json_object *values = json_new();
-    json_put_text(values, "title", title);
-    json_put_text(values, "body", page.data);
-    return text_copy(template_fill(data_text("stages/report.html"), values));
+    struct pairs values = {0};
+    pairs_put(&values, "title", title);
+    pairs_put(&values, "body", page.data);
+    return text_copy(template_fill(data_text("share/report.html"), values));
 }

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { LABEL_WIDTH = 9, LEAST_MESSAGES = 4 };
+enum { LABEL_WIDTH = 9, LEAST_MESSAGES = 4, MOST_BARS = 3 };
 
 static SCREEN *screen;
 static volatile sig_atomic_t asked_to_suspend;
@@ -99,13 +99,13 @@ static int put_running(int row, const struct scene *scene)
     if (scene->running.count)
         put(row, 0, A_BOLD, "running");
     for (size_t i = 0; i < MIN(room, scene->running.count); i++, row++) {
-        const struct reservation *job = &scene->running.items[i];
-        int extra = (int)strlen(job->name) - MAX(1, COLS - 1 - NAME_COLUMN);
+        const struct reservation *holder = &scene->running.items[i];
+        int extra = (int)strlen(holder->name) - MAX(1, COLS - 1 - NAME_COLUMN);
         put(row, LABEL_WIDTH, A_NORMAL,
             i + 1 == room && scene->running.count > room
                 ? text_format("and %zu more", scene->running.count - i)
-                : text_format("%6s %9s  %s", duration_text(clock_seconds() - job->since),
-                              size_text(job->bytes), job->name + MAX(0, extra)));
+                : text_format("%6s %9s  %s", duration_text(clock_seconds() - holder->since),
+                              size_text(holder->bytes), holder->name + MAX(0, extra)));
     }
     return row + (scene->running.count > 0);
 }
@@ -133,12 +133,15 @@ void live_draw(const struct scene *scene)
     erase();
     put(0, 0, A_BOLD, scene->title);
     put_phases(1, scene);
-    put(3, 0, A_NORMAL, scene->step);
-    if (scene->share >= 0)
-        put_bar(4, "progress", scene->share, text_format("%d%%", (int)(scene->share * 100)));
-    put_bar(5, "memory", (double)scene->memory / (double)scene->budget,
+    int row = 3;
+    LIST_EACH (step, scene->steps) {
+        put(row++, 0, A_NORMAL, text_format("%s: %s", step->id, step->text));
+        if (step->share >= 0 && scene->steps.count <= MOST_BARS)
+            put_bar(row++, "progress", step->share, text_format("%d%%", (int)(step->share * 100)));
+    }
+    put_bar(row, "memory", (double)scene->memory / (double)scene->budget,
             text_format("%s of %s", size_text(scene->memory), size_text(scene->budget)));
-    int row = put_running(7, scene);
+    row = put_running(row + 2, scene);
     size_t shown = MIN(scene->messages.count, (size_t)MAX(0, LINES - row));
     for (size_t i = scene->messages.count - shown; i < scene->messages.count; i++)
         put(row++, 0, A_NORMAL, scene->messages.items[i]);

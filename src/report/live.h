@@ -2,14 +2,19 @@
 #ifndef LLBOOT_REPORT_LIVE_H
 #define LLBOOT_REPORT_LIVE_H
 
-#include "admit/admit.h"
+#include "engine/budget.h"
+
+struct scene_step {
+    const char *id;
+    const char *text; /* its counts and times */
+    double share;     /* that is done; below 0 if that is unknown */
+};
 
 struct scene {
     const char *title;
-    struct strings phases; /* fetch, stage1, ... */
-    size_t phase;          /* the current one */
-    const char *step;      /* with its counts and times */
-    double share;          /* of the step that is done; below 0 if that is unknown */
+    struct strings phases;            /* fetch, stage1, ... */
+    size_t phase;                     /* the current one */
+    LIST_OF(struct scene_step) steps; /* that run */
     long long memory, budget;
     struct reservations running;
     struct strings messages;

@@ -1,94 +1,92 @@
 #include "report/plan.h"
 
+#include "base/table.h"
 #include "base/units.h"
-#include "report/table.h"
-#include "run/environment.h"
-
-#include <string.h>
+#include "engine/environment.h"
+#include "model/plan_file.h"
 
 static const char *listed(struct strings items)
 {
     return items.count ? strings_join(items, ", ") : "none";
 }
 
-char *plan_headline(json_object *plan)
+char *plan_headline(const struct plan *plan)
 {
-    struct strings gpus = json_strings(json_get(plan, "gpus"), "nvptx");
-    strings_add_all(&gpus, json_strings(json_get(plan, "gpus"), "amdgpu"));
-    size_t stages = json_count(json_get(plan, "stages")), jobs = (size_t)json_int(plan, "jobs");
+    struct strings gpus = {0};
+    strings_add_all(&gpus, plan->gpus.nvptx);
+    strings_add_all(&gpus, plan->gpus.amdgpu);
+    size_t stages = (size_t)plan_last_stage(plan)->number, jobs = (size_t)plan->jobs;
     struct table table = {.align = "ll"};
     TABLE_ROW(table, "LLVM",
-              text_format("%s in %zu stage%s: %s", json_text(plan, "llvm_version"), stages,
-                          plural(stages), listed(json_strings(plan, "components"))));
-    TABLE_ROW(table, "targets", listed(json_strings(plan, "targets")));
+              text_format("%s in %zu stage%s: %s", plan->llvm_version, stages, plural(stages),
+                          listed(plan->components)));
+    TABLE_ROW(table, "targets", listed(plan->targets));
     TABLE_ROW(table, "GPUs",
               gpus.count ? listed(gpus)
                          : "none, so no GPU offload is built; --cuda and --amdgpu name them");
-    struct strings fortran = json_keys(json_get(plan, "fortran_offload"));
-    LIST_EACH (gpu, fortran)
-        TABLE_ROW(
-            table, gpu == fortran.items ? "Fortran" : "",
-            text_format("on %s: %s", *gpu, json_text(json_get(plan, "fortran_offload"), *gpu)));
-    if (json_count(json_get(plan, "optimize")))
-        TABLE_ROW(table, "optimize", listed(json_strings(plan, "optimize")));
-    TABLE_ROW(table, "tests", listed(json_strings(plan, "tests")));
+    LIST_EACH (gpu, plan->fortran_offload)
+        TABLE_ROW(table, gpu == plan->fortran_offload.items ? "Fortran" : "",
+                  text_format("on %s: %s", gpu->name, gpu->value));
+    if (plan->optimization.ways.count)
+        TABLE_ROW(table, "optimize", listed(plan->optimization.ways));
+    TABLE_ROW(table, "tests", listed(plan->tests));
     TABLE_ROW(table, "work",
-              text_format("%s, %zu job%s in %s", json_text(plan, "work"), jobs, plural(jobs),
-                          size_text(json_int(plan, "memory"))));
-    TABLE_ROW(table, "prefix", json_text(plan, "prefix"));
+              text_format("%s, %zu job%s in %s", plan->work, jobs, plural(jobs),
+                          size_text(plan->memory)));
+    TABLE_ROW(table, "prefix", plan->prefix);
     struct buffer out = {0};
     table_render(&table, false, &out);
     return out.data;
 }
 
-char *plan_text(json_object *plan)
+char *plan_text(const struct plan *plan)
 {
     struct buffer out = {0};
     buffer_add(&out, plan_headline(plan));
-    JSON_EACH (stage, json_get(plan, "stages")) {
-        struct strings parts = json_strings(stage, "projects");
-        strings_add_all(&parts, json_strings(stage, "runtimes"));
-        buffer_format(&out, "\nstage %lld: %s\n  by %s, %s%s\n", json_int(stage, "number"),
-                      parts.count ? listed(parts) : "llvm", json_text(stage, "cxx"),
-                      json_flag(stage, "batch") ? "in batches" : "file by file",
-                      json_flag(stage, "pch") ? ", with precompiled headers" : "");
+    LIST_EACH (stage, plan->stages) {
+        struct strings parts = {0};
+        strings_add_all(&parts, stage->projects);
+        strings_add_all(&parts, stage->runtimes);
+        if (!stage->instrumented)
+            buffer_format(&out, "\nstage %lld: %s\n  by %s, %s%s\n", stage->number,
+                          parts.count ? listed(parts) : "llvm", stage->cxx,
+                          stage->batch ? "in batches" : "file by file",
+                          stage->pch ? ", with precompiled headers" : "");
     }
-    struct strings limits = json_keys(json_get(plan, "max_failed"));
-    LIST_EACH (limit, limits)
-        *limit = text_format("%s %lld", *limit, json_int(json_get(plan, "max_failed"), *limit));
+    struct strings limits = {0};
+    LIST_EACH (limit, plan->criteria.max_failed)
+        strings_add(&limits, text_format("%s %s", limit->name, limit->value));
     buffer_format(&out, "\nfailures allowed: %s\n\nsteps:\n", listed(limits));
-    JSON_EACH (step, json_get(plan, "steps"))
-        buffer_format(&out, "  %s\n", json_text(step, "id"));
+    LIST_EACH (step, plan->steps)
+        buffer_format(&out, "  %s\n", step->id);
     return out.data;
 }
 
-char *plan_script(json_object *plan, const char *llboot)
+char *plan_script(const struct plan *plan, const char *llboot)
 {
-    struct strings environment = environment_for(plan, NULL);
     struct buffer out = {0};
     buffer_format(&out,
-                  "#!/bin/sh\n# Builds LLVM %s as `llboot build` would, but with no journal: each "
-                  "run does every step.\nset -eu\n\n",
-                  json_text(plan, "llvm_version"));
+                  "#!/bin/sh\n# Builds LLVM %s as `llboot build` would, but one step at a time, "
+                  "and with no journal\n# or store: each run does every step.\nset -eu\n\n",
+                  plan->llvm_version);
     buffer_format(&out, "run() {\n    env -i %s \"$@\"\n}\nresult=0\n\n",
-                  shell_command(environment));
+                  shell_command(environment_for(plan, NULL)));
     /* JSON never has a bare word alone on a line. */
     buffer_format(&out, "%s step setup --plan - <<'PLAN'\n%sPLAN\n", shell_word(llboot),
-                  json_pretty(plan));
-    JSON_EACH (step, json_get(plan, "steps")) {
-        struct strings argv = json_strings(step, "env");
-        strings_add_all(&argv, json_strings(step, "argv"));
-        buffer_format(&out, "\n# %s\n%s", json_text(step, "id"),
-                      json_flag(step, "online") ? "env " : "run ");
+                  json_pretty(plan_to_json(plan)));
+    LIST_EACH (step, plan->steps) {
+        struct strings argv = {0};
+        strings_add_all(&argv, step->env);
+        strings_add_all(&argv, step->argv);
+        buffer_format(&out, "\n# %s\n%s", step->id, step_has(step, ONLINE) ? "env " : "run ");
         LIST_EACH (word, argv)
             buffer_format(&out, "%s%s",
                           word == argv.items         ? ""
                           : text_starts(*word, "-D") ? " \\\n    "
                                                      : " ",
                           shell_word(*word));
-        buffer_add(&out, json_flag(step, "go_on")
-                             ? " || { result=$?; [ $result = 3 ] || exit $result; }\n"
-                             : "\n");
+        buffer_add(&out,
+                   step->go_on ? " || { result=$?; [ $result = 3 ] || exit $result; }\n" : "\n");
     }
     buffer_add(&out, "\nexit $result\n");
     return out.data;

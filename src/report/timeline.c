@@ -1,11 +1,10 @@
 #include "report/timeline.h"
 
+#include "engine/journal.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "run/journal.h"
-#include "run/progress.h"
+#include "report/progress.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -31,6 +30,28 @@ static struct samples read_samples(const char *work)
     return samples;
 }
 
+/* NULL if it was killed, or still runs. */
+static const struct journal_entry *end_of(const struct journal *journal,
+                                          const struct journal_entry *start)
+{
+    for (const struct journal_entry *next = start + 1;
+         next < journal->entries.items + journal->entries.count; next++)
+        if (text_equal(next->step, start->step))
+            return next->state == STARTED ? NULL : next;
+    return NULL;
+}
+
+/* Until the samples break off. */
+static double seconds_sampled(struct samples samples, double began)
+{
+    enum { LONGEST_GAP = 15 };
+    double end = began;
+    LIST_EACH (sample, samples)
+        if ((double)sample->time > end && (double)sample->time < end + LONGEST_GAP)
+            end = (double)sample->time;
+    return end - began;
+}
+
 json_object *timeline_of(const char *work)
 {
     json_object *timeline = json_new(), *runs = json_put_array(timeline, "runs"),
@@ -38,30 +59,30 @@ json_object *timeline_of(const char *work)
     struct journal journal = {0};
     journal_read(&journal, work, &(struct diag){0});
     struct samples samples = read_samples(work);
-    double clock = 0;
+    /* The clock shows the time without the pauses, and `offset` is what it leaves out. */
+    double clock = 0, offset = 0;
     size_t taken = 0;
-    JSON_EACH (record, journal.records) {
-        if (!text_equal(json_text(record, "state"), "started"))
+    LIST_EACH (entry, journal.entries) {
+        if (entry->state != STARTED || entry->from_store)
             continue;
-        json_object *next = json_at(journal.records, record_index + 1);
-        bool ended = next && !text_equal(json_text(next, "state"), "started");
-        long long began = json_int(record, "time"),
-                  limit = next ? json_int(next, "time") : LLONG_MAX;
-        /* A run that was killed, or still goes on, lasts until its last sample. */
-        double seconds = ended ? json_number(next, "seconds") : 0;
-        for (; taken < samples.count && samples.items[taken].time <= limit; taken++) {
-            double offset = (double)MAX(0, samples.items[taken].time - began);
-            seconds = ended ? seconds : offset;
+        const struct journal_entry *end = end_of(&journal, entry);
+        double seconds = end ? end->seconds : seconds_sampled(samples, entry->time);
+        /* 0.1.0 ran one step at a time, and its times have whole seconds. */
+        if (entry->time - offset > clock || !entry->key)
+            offset = entry->time - clock;
+        double start = MAX(0, entry->time - offset);
+        clock = MAX(clock, start + seconds);
+        for (; taken < samples.count && (double)samples.items[taken].time <= offset + clock;
+             taken++) {
             json_object *point = json_append_object(memory);
-            json_put_seconds(point, "at", clock + MIN(offset, seconds));
+            json_put_seconds(point, "at", MAX(start, (double)samples.items[taken].time - offset));
             json_put_int(point, "bytes", samples.items[taken].bytes);
         }
         json_object *run = json_append_object(runs);
-        json_put_text(run, "step", json_text(record, "step"));
-        json_put_text(run, "state", ended ? json_text(next, "state") : "unfinished");
-        json_put_seconds(run, "start", clock);
+        json_put_text(run, "step", entry->step);
+        json_put_text(run, "state", end ? step_state_word(end->state) : "unfinished");
+        json_put_seconds(run, "start", start);
         json_put_seconds(run, "seconds", seconds);
-        clock += seconds;
     }
     json_put_seconds(timeline, "seconds", clock);
     return timeline;

@@ -1,10 +1,10 @@
 #include "results/known.h"
 
-#include "gpu/detect.h"
+#include "host/gpu/detect.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "os/resources.h"
-#include "os/store.h"
+#include "os/stored.h"
 #include "results/log_line.h"
 
 #include <stdlib.h>
@@ -175,9 +175,9 @@ bool known_read(struct known_list *list, struct input *input, struct diag *diag)
                      !(found.failed && found.messages.count >= MOST_MESSAGES);) {
         const char *place = text_format("%s:%zu", input->name, ++number);
         const char *format = text_after(line.data, KNOWN_HEADER);
-        if (format && strtol(format, NULL, 10) > STORE_FORMAT) {
+        if (format && strtol(format, NULL, 10) > STORED_FORMAT) {
             diag_error(diag, place, "this list has format %s, and this llboot reads up to %d",
-                       format, STORE_FORMAT);
+                       format, STORED_FORMAT);
             return diag_remedy(diag, "use the newer llboot that wrote it");
         }
         if (list->count == MOST_ENTRIES)

@@ -31,6 +31,8 @@ bool latest_store(const char *work, const struct results *results, bool passed, 
 bool latest_retire(const char *work, const char *step, struct diag *diag)
 {
     struct results results = {0};
+    if (!tree_remove(path_join(work, VERDICT_FILE), diag))
+        return false;
     if (!load(work, &results) ||
         (results.gaps.count && text_starts(results.gaps.items[0], RETIRED)))
         return true;

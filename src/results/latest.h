@@ -3,16 +3,12 @@
 #ifndef LLBOOT_RESULTS_LATEST_H
 #define LLBOOT_RESULTS_LATEST_H
 
+#include "model/layout.h"
 #include "results/results.h"
 
-#define RESULTS_FILE "results.json"
-/* What results.json held before it was last replaced by results that did not pass. */
-#define BASELINE_FILE "baseline.json"
-/* What the build made of them; absent if it ran no tests. */
-#define VERDICT_FILE "verdict.json"
-
 bool latest_store(const char *work, const struct results *results, bool passed, struct diag *diag);
-/* Marks them as incomplete, since `step` is about to change what they were the results of. */
+/* Marks them as incomplete and drops their verdict, since `step` is about to change what they were
+ * the results of. */
 bool latest_retire(const char *work, const char *step, struct diag *diag);
 
 /* Whether `path` is this work directory's results.json. */

@@ -1,144 +1,107 @@
 /* lit's -o file, and llboot's results.json, which adds a few members to it.
  *
- * Most of such a file is the output of tests that passed. A parser that builds it all takes
- * gigabytes, so this one only finds where values start and end, and json-c decodes the few
- * that are needed. */
+ * Most of such a file is the output of tests that passed. So it is read as a stream, and the parser
+ * decodes a string only while that is wanted. */
 #include "results/read.h"
 
-#include "base/json.h"
-#include "os/store.h"
+#include "os/stored.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <yajl/yajl_parse.h>
 
-enum { END = -1 };
+/* How deep each is nested: the file's own members, the items of a list there, a test's members. */
+enum { IN_FILE = 1, IN_LIST, IN_TEST };
 
-struct reader {
-    struct input *input;
-    struct results *results;
-    struct buffer key, name, code, output, repeat, elapsed;
-    bool is_lit;
-    bool is_ours, too_new;
-    size_t first; /* the first test of this run */
+enum member {
+    OTHER,
+    TESTS,
+    LIT_VERSION,
+    KIND,
+    FORMAT,
+    LLVM_VERSION,
+    FACTS,
+    GAPS,
+    NAME,
+    CODE,
+    ELAPSED,
+    OUTPUT,
+    REPEAT,
+    MEMBERS
 };
 
-/* The next byte that is not white space; it is not taken. */
-static int peek(struct input *input)
+static const char *const member_names[MEMBERS] = {
+    "",           "tests", "__version__", "llboot",  "format", "llvm_version", "facts",
+    "incomplete", "name",  "code",        "elapsed", "output", "repeat"};
+
+struct reader {
+    yajl_callbacks callbacks;
+    const char *name; /* of the input */
+    struct results *results;
+    int depth;
+    enum member outer, inner;
+    struct buffer values[MEMBERS]; /* of the current test */
+    enum lit_code code;
+    struct strings list;
+    size_t first; /* the first test of this run */
+    bool is_lit, is_ours, too_new;
+};
+
+static enum member member_named(const unsigned char *key, size_t length, enum member first,
+                                enum member end)
 {
-    while (input_fill(input)) {
-        input->next += strspn(input->next, WHITESPACE);
-        if (input->next < input->end)
-            return (unsigned char)*input->next;
+    for (enum member member = first; member < end; member++)
+        if (*key == (unsigned char)*member_names[member] &&
+            strlen(member_names[member]) == length &&
+            memcmp(key, member_names[member], length) == 0)
+            return member;
+    return OTHER;
+}
+
+static void take_own_member(struct reader *reader, const char *text)
+{
+    if (reader->outer == KIND)
+        reader->is_lit |= reader->is_ours = text_equal(text, "results");
+    else if (reader->outer == FORMAT)
+        reader->too_new |= strtol(text, NULL, 10) > STORED_FORMAT;
+    else if (reader->outer == LLVM_VERSION)
+        reader->results->facts.llvm = text;
+}
+
+static int on_number(void *context, const char *bytes, size_t length)
+{
+    struct reader *reader = context;
+    if (reader->outer == TESTS && reader->depth == IN_TEST && reader->inner != OTHER) {
+        buffer_add_bytes(&reader->values[reader->inner], bytes, length);
+        if (reader->inner == CODE)
+            reader->code = lit_code_named(reader->values[CODE].data);
+    } else if (reader->outer > TESTS && reader->depth == IN_LIST) {
+        strings_add(&reader->list, text_slice(bytes, length));
+    } else if (reader->outer > TESTS && reader->depth == IN_FILE) {
+        take_own_member(reader, text_slice(bytes, length));
     }
-    return END;
+    return true;
 }
 
-static bool accept(struct input *input, char wanted)
+static int on_string(void *context, const unsigned char *bytes, size_t length)
 {
-    bool found = peek(input) == wanted;
-    input->next += found;
-    return found;
+    return on_number(context, (const char *)bytes, length);
 }
 
-static void take(struct input *input, size_t length, struct buffer *raw)
+static int on_key(void *context, const unsigned char *key, size_t length)
 {
-    if (raw)
-        buffer_add_bytes(raw, input->next, length);
-    input->next += length;
-}
-
-static bool take_string(struct input *input, struct buffer *raw)
-{
-    take(input, 1, raw);
-    while (input_fill(input)) {
-        take(input, strcspn(input->next, "\"\\"), raw);
-        if (input->next == input->end)
-            continue;
-        char stop = *input->next;
-        take(input, 1, raw);
-        if (stop != '\\')
-            return stop == '"';
-        if (input_fill(input))
-            take(input, 1, raw);
+    struct reader *reader = context;
+    enum member member = OTHER;
+    if (reader->depth == IN_FILE) {
+        member = reader->outer = member_named(key, length, TESTS, NAME);
+        reader->is_lit |= member == LIT_VERSION;
+        reader->list = (struct strings){0};
+    } else if (reader->depth == IN_TEST && reader->outer == TESTS) {
+        member = reader->inner = member_named(key, length, NAME, MEMBERS);
     }
-    return false;
-}
-
-/* Copies the text of the next value to `raw`, if that is not NULL. */
-static bool take_value(struct input *input, struct buffer *raw)
-{
-    if (raw)
-        buffer_clear(raw);
-    size_t depth = 0;
-    for (int next; (next = peek(input)) > 0;) {
-        if (depth == 0 && strchr(",]}", next))
-            return true;
-        if (next != '"')
-            take(input, 1, raw);
-        else if (!take_string(input, raw))
-            return false;
-        else if (depth == 0)
-            return true;
-        depth += next == '{' || next == '[';
-        depth -= next == '}' || next == ']';
-    }
-    return false;
-}
-
-/* NULL unless it is a string. */
-static const char *decode(const struct buffer *raw)
-{
-    if (raw->length < 2 || raw->data[0] != '"')
-        return NULL;
-    if (!strchr(raw->data, '\\'))
-        return text_slice(raw->data + 1, raw->length - 2);
-    json_object *value = json_tokener_parse(raw->data);
-    const char *text = value ? text_copy(json_object_get_string(value)) : NULL;
-    json_object_put(value);
-    return text;
-}
-
-/* Calls `member` after each key, to take the value. */
-static bool read_object(struct reader *reader,
-                        bool (*member)(struct reader *reader, const char *key))
-{
-    struct input *input = reader->input;
-    if (!accept(input, '{'))
-        return false;
-    if (accept(input, '}'))
-        return true;
-    do {
-        if (peek(input) != '"' || !take_value(input, &reader->key) || !accept(input, ':') ||
-            !member(reader, reader->key.data))
-            return false;
-    } while (accept(input, ','));
-    return accept(input, '}');
-}
-
-static enum lit_code code_of(struct reader *reader)
-{
-    const struct buffer *raw = &reader->code;
-    for (enum lit_code code = 0; code < LIT_CODE_COUNT; code++)
-        if (raw->length == strlen(lit_codes[code].code) + 2 &&
-            text_starts(raw->data + 1, lit_codes[code].code))
-            return code;
-    return LIT_CODE_COUNT;
-}
-
-static bool read_test_member(struct reader *reader, const char *key)
-{
-    struct buffer *raw = NULL;
-    if (text_equal(key, "\"name\""))
-        raw = &reader->name;
-    else if (text_equal(key, "\"code\""))
-        raw = &reader->code;
-    else if (text_equal(key, "\"elapsed\""))
-        raw = &reader->elapsed;
-    else if (text_equal(key, "\"repeat\""))
-        raw = &reader->repeat;
-    else if (text_equal(key, "\"output\"") && code_of(reader) != LIT_PASS)
-        raw = &reader->output;
-    return take_value(reader->input, raw);
+    bool wanted = member != OTHER && (member != OUTPUT || reader->code != LIT_PASS);
+    reader->callbacks.yajl_string = wanted ? on_string : NULL;
+    return true;
 }
 
 /* lit lists a test's micro-results before it, as TEST:KEY, and does not count them. */
@@ -152,91 +115,106 @@ static void drop_micro_results(struct reader *reader, const char *test)
     }
 }
 
-static bool read_test(struct reader *reader)
+static const char *copy_of(const struct buffer *value)
 {
-    struct buffer *members[] = {&reader->name, &reader->code, &reader->output, &reader->repeat,
-                                &reader->elapsed};
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        buffer_clear(members[i]);
-    if (!read_object(reader, read_test_member))
-        return false;
-    const char *name = decode(&reader->name);
-    enum lit_code code = code_of(reader);
-    if (!name || !reader->code.length)
+    return value->length ? text_copy(value->data) : NULL;
+}
+
+static bool end_test(struct reader *reader)
+{
+    struct buffer *values = reader->values;
+    if (!values[NAME].length || !values[CODE].length)
         return false;
     reader->is_lit = true;
-    if (code == LIT_CODE_COUNT) {
+    if (reader->code == LIT_CODE_COUNT) {
         results_add_gap(reader->results, "%s has the result code %.40s, which llboot does not know",
-                        reader->input->name, reader->code.data);
-    } else if (code != LIT_EXCLUDED) {
+                        reader->name, values[CODE].data);
+    } else if (reader->code != LIT_EXCLUDED) {
         if (!reader->is_ours)
-            drop_micro_results(reader, name);
-        struct test *test = results_add(reader->results, name, code);
-        test->seconds = strtof(reader->elapsed.data, NULL);
-        if (lit_failed(code) || code == LIT_FLAKYPASS) {
-            test->output = decode(&reader->output);
-            test->repeat = decode(&reader->repeat);
+            drop_micro_results(reader, values[NAME].data);
+        struct test *test = results_add(reader->results, copy_of(&values[NAME]), reader->code);
+        test->seconds = strtof(buffer_text(&values[ELAPSED]), NULL);
+        if (lit_failed(test->code) || test->code == LIT_FLAKYPASS) {
+            test->output = copy_of(&values[OUTPUT]);
+            test->repeat = copy_of(&values[REPEAT]);
         }
     }
     return true;
 }
 
-static bool read_tests(struct reader *reader)
+static void end_run(struct reader *reader)
 {
-    if (!accept(reader->input, '['))
-        return false;
-    if (accept(reader->input, ']'))
-        return reader->is_lit = true;
-    do {
-        if (!read_test(reader))
-            return false;
-    } while (accept(reader->input, ','));
-    return accept(reader->input, ']');
+    struct results *results = reader->results;
+    results->end_unproven |= !reader->is_ours;
+    if (reader->is_lit && results->tests.count == reader->first && !results->facts.words.count)
+        results_add_gap(results, "%s holds a run with no tests", reader->name);
+    reader->first = results->tests.count;
+    reader->is_ours = false;
+    reader->outer = OTHER;
 }
 
-static bool read_top_member(struct reader *reader, const char *key)
+static int on_object(void *context)
 {
-    if (text_equal(key, "\"tests\""))
-        return read_tests(reader);
-    reader->is_lit |= text_equal(key, "\"__version__\"");
-    if (!strings_have(STRINGS("\"__version__\"", "\"llboot\"", "\"format\"", "\"llvm_version\"",
-                              "\"facts\"", "\"incomplete\""),
-                      key))
-        return take_value(reader->input, NULL);
-    if (!take_value(reader->input, &reader->output))
-        return false;
+    struct reader *reader = context;
+    if (++reader->depth != IN_TEST)
+        return true;
+    for (enum member member = NAME; member < MEMBERS; member++)
+        buffer_clear(&reader->values[member]);
+    reader->code = LIT_CODE_COUNT;
+    return true;
+}
 
-    json_object *member = json_parse(text_format("{%s:%s}", key, reader->output.data));
+static int on_object_end(void *context)
+{
+    struct reader *reader = context;
+    if (reader->depth == IN_FILE)
+        end_run(reader);
+    return reader->depth-- != IN_TEST || reader->outer != TESTS || end_test(reader);
+}
+
+/* One at the top is neither lit's nor llboot's. */
+static int on_list(void *context)
+{
+    return ((struct reader *)context)->depth++;
+}
+
+static int on_list_end(void *context)
+{
+    struct reader *reader = context;
     struct results *results = reader->results;
-    struct strings version = json_strings(member, "__version__"),
-                   gaps = json_strings(member, "incomplete");
-    if (version.count)
-        results->facts.llvm = strings_join(version, ".");
-    if (json_text(member, "llvm_version"))
-        results->facts.llvm = json_text(member, "llvm_version");
-    if (json_get(member, "facts"))
-        results->facts.words = json_strings(member, "facts");
-    LIST_EACH (gap, gaps)
-        results_add_gap(results, "%s", *gap);
-    reader->is_ours |= text_equal(json_text(member, "llboot"), "results");
-    reader->is_lit |= reader->is_ours;
-    reader->too_new |= json_int(member, "format") > STORE_FORMAT;
+    if (reader->depth-- != IN_LIST)
+        return true;
+    reader->is_lit |= reader->outer == TESTS;
+    if (reader->outer == LIT_VERSION && reader->list.count)
+        results->facts.llvm = strings_join(reader->list, ".");
+    else if (reader->outer == FACTS)
+        results->facts.words = reader->list;
+    LIST_EACH (gap, reader->list)
+        if (reader->outer == GAPS)
+            results_add_gap(results, "%s", *gap);
     return true;
 }
 
 bool read_json(struct results *results, struct input *input, struct diag *diag)
 {
-    struct reader reader = {.input = input, .results = results};
-    bool whole;
-    do { /* `cat a.json b.json` is two runs */
-        reader.first = results->tests.count;
-        reader.is_ours = false;
-        whole = read_object(&reader, read_top_member);
-        results->end_unproven |= !reader.is_ours;
-        if (whole && reader.is_lit && results->tests.count == reader.first &&
-            !results->facts.words.count)
-            results_add_gap(results, "%s holds a run with no tests", input->name);
-    } while (whole && peek(input) != END);
+    struct reader reader = {{.yajl_number = on_number,
+                             .yajl_start_map = on_object,
+                             .yajl_map_key = on_key,
+                             .yajl_end_map = on_object_end,
+                             .yajl_start_array = on_list,
+                             .yajl_end_array = on_list_end},
+                            input->name,
+                            results,
+                            .first = results->tests.count};
+    yajl_handle parser = yajl_alloc(&reader.callbacks, NULL, &reader);
+    yajl_config(parser, yajl_allow_multiple_values, 1); /* `cat a.json b.json` is two runs */
+    yajl_config(parser, yajl_dont_validate_strings, 1);
+    bool whole = true;
+    for (; whole && input_fill(input); input->next = input->end)
+        whole = yajl_parse(parser, (const unsigned char *)input->next,
+                           (size_t)(input->end - input->next)) == yajl_status_ok;
+    whole = whole && yajl_complete_parse(parser) == yajl_status_ok && !reader.depth;
+    yajl_free(parser);
 
     if (reader.is_lit && reader.too_new) {
         diag_error(diag, input->name, "a newer llboot wrote these results");

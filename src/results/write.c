@@ -1,7 +1,7 @@
 #include "results/write.h"
 
 #include "os/file.h"
-#include "os/store.h"
+#include "os/stored.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ static void add_test(struct buffer *text, const struct test *test)
 
 bool results_write(const char *path, const struct results *results, struct diag *diag)
 {
-    json_object *head = store_new("results");
+    json_object *head = stored_new("results");
     json_put_text(head, "llvm_version", results->facts.llvm);
     json_put_strings(head, "facts", results->facts.words);
     json_put_strings(head, "incomplete", results->gaps);

@@ -210,7 +210,8 @@ class Mini:
     def arguments(self, *flags):
         tests = [] if "--tests" in self.flags + list(flags) else ["--tests", "none"]
         boost = [] if "--boost" in self.flags + list(flags) else ["--boost", "none"]
-        return [str(word) for word in (*self.flags, *tests, *boost, *flags)]
+        store = [] if "--store" in self.flags + list(flags) else ["--store", "off"]
+        return [str(word) for word in (*self.flags, *tests, *boost, *store, *flags)]
 
     def build(self, *flags, **options):
         return llboot("build", *self.arguments(*flags), **options)

@@ -153,7 +153,7 @@ class Changes(TestCase):
         build, configure = ((mini.work / f"logs/stage1.{step}.log").read_text() for step in ("build", "configure"))
         self.assertRegex(build, "-- environment: .*MINE=kept .*'ALL=a b' ONE=1\n")
         self.assertNotIn("ONE=1", configure)
-        self.assertIn("stage1.build, again because $ONE changed", mini.build().stderr)
+        self.assertIn("stage1.build, again because $ONE was dropped", mini.build().stderr)
 
     def test_many_changes_are_counted_and_the_first_named(self):
         mini = Mini(self.folder, "--stages", "1", "--until", "stage1.configure")
@@ -193,7 +193,7 @@ exec g++ "$@\"""")
         mini = self.padded()
         mini.build()
         shutil.rmtree(mini.work / "stage1")
-        mini.build("--batch", "all")
+        mini.build("--batch", "all", "--stages", "1")
         self.assertEqual([len(part) for part in members(mini.record(1, "Core.dir/Unity/*cxx"))], [6, 1])
         self.assertEqual(members(mini.record(1, "Support.dir/Unity/*cxx")), [["Alpha.cpp", "Gamma.cpp", "Zeta.cpp"], ["Beta.cpp"]])
 

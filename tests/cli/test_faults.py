@@ -22,7 +22,8 @@ class Faults(TestCase):
 *" -c "*Core.dir*.parts/*.cpp) kill -9 $$ ;;
 *Call.cpp) test -e {once} || {{ touch {once}; kill -9 $$; }} ;;
 esac""")
-        mini.build("--batch", "all")
+        self.assertIn("splitting it would change what ships", mini.build("--batch", "all", code=1).stderr)
+        mini.build("--stages", "2", "--until", "stage1.build")
         self.assertTrue(once.exists())
         self.assertEqual(mini.answer(1), MINI_ANSWER)
         self.assertNotIn("Core", "".join(path.read_text() for path in (mini.work / "batches").iterdir()))

@@ -128,7 +128,7 @@ class Source(Freshness):
 
     def test_an_edit_in_the_tree_during_a_build_is_not_installed(self):
         self.mini.suite("clang", "Clang", {"a.test": f"RUN: echo >>{self.mini.work}/source/tree/{BASE}\n"})
-        self.assertIn("during the build", self.mini.build("--tests", "clang", code=3).stderr)
+        self.assertIn("during the build", self.mini.build("--tests", "clang", code=1).stderr)
         self.assertFalse(self.mini.prefix.exists())
 
 

@@ -42,12 +42,6 @@ class FirstStage(TestCase):
         self.assertIn("llvm/Demangle/ItaniumDemangle.h", output_of("ninja", "-C", stage, "-t", "deps", name))
         self.assertNotIn("StaticAnalyzer/Checkers", output_of("ninja", "-C", stage, "-n", "clang", "lld", "llvm-ar", "llvm-ranlib"))
 
-    def test_a_support_library_that_was_built_file_by_file_stays_so(self):
-        write(self.folder / "work/llboot.lock", "")
-        write(self.folder / "work/stage1/lib/Support/CMakeFiles/LLVMSupport.dir/APInt.cpp.o", "")
-        build(self.folder, "--preset", "minimal", "--batch", "all", "--until", "stage1.configure")
-        self.assertIn("StringMap.cpp.o", output_of("ninja", "-C", self.folder / "work/stage1", "-n", "LLVMSupport"))
-
 
 class LastStage(TestCase):
     """The default preset's last stage, with an installed clang in the place of stage 2."""

@@ -1,6 +1,6 @@
 /* For libFuzzer: the readers of lit's output and of known failures, and all that uses them. */
-#include "report/verdict.h"
 #include "results/read.h"
+#include "results/verdict.h"
 
 #include <stdint.h>
 #include <stdlib.h>

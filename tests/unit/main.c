@@ -25,6 +25,6 @@ int main(void)
         return 1;
     int failures = test_admit() + test_compile() + test_drivers() + test_explain() +
                    test_fan_out() + test_gpus() + test_journal() + test_machine() + test_pch() +
-                   test_progress() + test_site();
+                   test_progress() + test_runner() + test_data() + test_site();
     return tree_remove(root, &diag) && failures == 0 ? 0 : 1;
 }

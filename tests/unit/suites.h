@@ -21,6 +21,8 @@ int test_machine(void);
 int test_pch(void);
 int test_progress(void);
 int test_site(void);
+int test_runner(void);
+int test_data(void);
 
 /* A new empty folder, removed when the tests end. */
 const char *scratch_folder(void);

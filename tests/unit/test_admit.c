@@ -1,6 +1,6 @@
 #include "suites.h"
 
-#include "admit/admit.h"
+#include "engine/budget.h"
 #include "os/local.h"
 
 #include <poll.h>
@@ -21,7 +21,7 @@ static struct holder ask_for(const struct budget *budget, long long bytes)
     pid_t pid = fork();
     if (pid == 0) {
         alarm(60);
-        admit(budget, bytes, "job");
+        budget_reserve(budget, bytes, "job");
         if (write(ends[1], "!", 1) == 1)
             pause();
         _exit(0);

@@ -1,12 +1,12 @@
 #include "suites.h"
 
 #include "base/units.h"
-#include "compare/objects.h"
-#include "compile/blame.h"
-#include "compile/depfile.h"
-#include "compile/groups.h"
-#include "compile/unit.h"
-#include "os/store.h"
+#include "launcher/blame.h"
+#include "launcher/depfile.h"
+#include "launcher/groups.h"
+#include "launcher/launch.h"
+#include "os/stored.h"
+#include "steps/compare/objects.h"
 
 #include <signal.h>
 
@@ -83,8 +83,8 @@ static void the_nearest_versions_table_is_the_first_guess(void **state)
     struct strings versions = STRINGS("14.0.6", "19.1.7", "99.1.0");
     LIST_EACH (version, versions) {
         struct launcher_settings settings = {
-            .budget.work = "/nowhere", .source = "/llvm", .llvm = *version};
-        struct groups groups = groups_guess(&settings, members);
+            .work = "/nowhere", .source = "/llvm", .llvm = *version};
+        struct groups groups = groups_guess(&settings, members, GROUPS_LEARNED);
         assert_int_equal(groups.count, 2);
         assert_string_equal(strings_join(groups.items[1], " "), members.items[1]);
     }
@@ -97,11 +97,10 @@ static void a_newer_table_adds_to_the_older_one(void **state)
     struct strings members =
         STRINGS("/llvm/mlir/lib/Analysis/DataFlow/LivenessAnalysis.cpp",
                 "/llvm/llvm/utils/TableGen/OptionRSTEmitter.cpp", "/llvm/llvm/New.cpp");
-    struct launcher_settings settings = {
-        .budget.work = "/nowhere", .source = "/llvm", .llvm = "21.1.8"};
-    assert_int_equal(groups_guess(&settings, members).count, 3);
+    struct launcher_settings settings = {.work = "/nowhere", .source = "/llvm", .llvm = "21.1.8"};
+    assert_int_equal(groups_guess(&settings, members, GROUPS_LEARNED).count, 3);
     settings.llvm = "19.1.7";
-    assert_int_equal(groups_guess(&settings, members).count, 2);
+    assert_int_equal(groups_guess(&settings, members, GROUPS_LEARNED).count, 2);
 }
 
 static void the_sample_takes_from_every_library_first(void **state)
@@ -122,12 +121,13 @@ static void a_sample_of_batches_is_as_large_as_its_files_allow(void **state)
     const char *folder = scratch_folder();
     struct diag diag = {0};
     struct strings objects = {0};
-    json_object *record = store_new("compile"), *parts = json_put_array(record, "parts");
+    json_object *record = stored_new("compile"), *parts = json_put_array(record, "parts");
+    json_put_strings(record, "argv", STRINGS("cc"));
     json_put_strings(json_append_object(parts), "members", STRINGS("a.cpp", "b.cpp"));
     json_put_strings(json_append_object(parts), "members", STRINGS("c.cpp"));
     for (int i = 0; i < 4; i++) {
         strings_add(&objects, text_format("%s/%d.o", folder, i));
-        assert_true(store_write(text_format("%s/%d.o.llboot", folder, i), record, &diag));
+        assert_true(stored_write(text_format("%s/%d.o.llboot", folder, i), record, &diag));
     }
     assert_int_equal(objects_holding(objects, 6).count, 2);
     assert_int_equal(objects_holding(objects, 7).count, 3);
@@ -156,10 +156,10 @@ static void only_a_compile_like_the_measured_ones_expects_less_memory(void **sta
     };
     (void)state;
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        struct job job = {.settings = {.source = "/s", .llvm = rows[i].llvm},
-                          .invocation = invocation_parse(
-                              shell_split(text_format("c++ %s -o a.o -c a.cpp", rows[i].flags)))};
-        long long bytes = job_expected_peak(&job, shell_split(rows[i].files));
+        struct launch launch = {.settings = {.source = "/s", .llvm = rows[i].llvm},
+                                .invocation = invocation_parse(shell_split(
+                                    text_format("c++ %s -o a.o -c a.cpp", rows[i].flags)))};
+        long long bytes = launch_expected_peak(&launch, shell_split(rows[i].files));
         assert_int_equal((bytes + MIB / 2) / MIB, rows[i].mebibytes);
     }
 }

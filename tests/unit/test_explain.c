@@ -1,6 +1,6 @@
 #include "suites.h"
 
-#include "run/explain.h"
+#include "engine/explain.h"
 
 #include <string.h>
 

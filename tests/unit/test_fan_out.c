@@ -1,6 +1,6 @@
 #include "suites.h"
 
-#include "run/fan_out.h"
+#include "engine/fan_out.h"
 
 #include <stdatomic.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "suites.h"
 
-#include "gpu/detect.h"
+#include "host/gpu/detect.h"
 
 struct spelling {
     const char *typed;

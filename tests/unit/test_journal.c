@@ -1,20 +1,20 @@
 #include "suites.h"
 
+#include "engine/journal.h"
 #include "os/file.h"
-#include "run/journal.h"
 
 #include <string.h>
 
 static void finish(struct journal *journal, const char *step)
 {
     struct diag diag = {0};
-    assert_true(journal_start(journal, step, json_new(), &diag));
-    assert_true(journal_end(journal, step, "done", &(struct outcome){0}, &diag));
+    assert_true(journal_add(journal, (struct journal_entry){step, STARTED}, &diag));
+    assert_true(journal_add(journal, (struct journal_entry){step, DONE}, &diag));
 }
 
 static bool is_done(const struct journal *journal, const char *step)
 {
-    return text_equal(journal_history(journal, step).state, "done");
+    return journal_history(journal, step).last.state == DONE;
 }
 
 static void a_journal_survives_a_cut_at_any_byte(void **state)

@@ -1,6 +1,7 @@
 #include "suites.h"
 
 #include "base/units.h"
+#include "model/plan_file.h"
 #include "os/resources.h"
 #include "plan/plan.h"
 
@@ -51,12 +52,17 @@ static void a_plan_for_another_machine(void **state)
     struct config config;
     assert_true(recipe_combine(&recipe, &empty, &empty, &diag));
     assert_true(config_resolve(&config, &recipe, &host, &diag));
-    json_object *plan = plan_make(&config, &diag),
-                *cmake = json_get(json_at(json_get(plan, "stages"), 2), "cmake");
-    assert_int_equal(json_int(plan, "jobs"), 38);
-    assert_string_equal(json_text(cmake, "LLVM_TARGETS_TO_BUILD"), "AArch64;NVPTX");
-    assert_string_equal(json_text(cmake, "LLVM_HOST_TRIPLE"), "aarch64-unknown-linux-gnu");
-    assert_string_equal(json_text(cmake, "CMAKE_EXE_LINKER_FLAGS"), "-Wl,-rpath,/apps/gcc/lib64");
+    const struct plan *plan = plan_make(&config, &diag);
+    struct pairs cmake = plan_last_stage(plan)->cmake;
+    assert_int_equal(plan->jobs, 38);
+    assert_string_equal(pairs_get(cmake, "LLVM_TARGETS_TO_BUILD"), "AArch64;NVPTX");
+    assert_string_equal(pairs_get(cmake, "LLVM_HOST_TRIPLE"), "aarch64-unknown-linux-gnu");
+    assert_string_equal(pairs_get(cmake, "CMAKE_EXE_LINKER_FLAGS"), "-Wl,-rpath,/apps/gcc/lib64");
+
+    const char *text = json_pretty(plan_to_json(plan));
+    assert_string_equal(
+        json_pretty(plan_to_json(plan_read(put_file(scratch_folder(), "plan.json", text), &diag))),
+        text);
 }
 
 int test_machine(void)

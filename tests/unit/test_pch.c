@@ -1,7 +1,7 @@
 #include "suites.h"
 
 #include "os/path.h"
-#include "pch/choose.h"
+#include "steps/stage/header_sets.h"
 
 static const char *names_of(struct headers headers)
 {

@@ -1,8 +1,8 @@
 #include "suites.h"
 
+#include "launcher/cost.h"
 #include "os/path.h"
-#include "run/cost.h"
-#include "run/progress.h"
+#include "report/meter.h"
 
 static const char *const quick = "Linking CXX static library lib/libA.a",
                          *const slow = "Building CXX object lib/A/Unity/unity_0_cxx.cxx.o";
@@ -12,41 +12,44 @@ static const char *line(int done, int total, const char *what)
     return text_format("[%d/%d] %s\n", done, total, what);
 }
 
-static struct progress expecting(struct strings lines)
+static struct meter expecting_in(struct costed_stage stage, struct strings lines)
 {
-    struct progress progress = {0};
-    progress_expect(&progress, scratch_folder(), text_copy(strings_join(lines, "")));
-    return progress;
+    struct meter meter = {stage};
+    LIST_EACH (expected, lines)
+        meter_expect(&meter, text_trim(*expected));
+    return meter;
+}
+
+static struct meter expecting(struct strings lines)
+{
+    return expecting_in((struct costed_stage){scratch_folder()}, lines);
 }
 
 static void many_quick_jobs_are_a_small_share(void **state)
 {
     (void)state;
-    struct progress progress =
-        expecting(STRINGS(line(1, 3, quick), line(2, 3, quick), line(3, 3, slow)));
-    progress_line(&progress, line(2, 3, quick));
-    assert_true(progress_share(&progress) > 0 && progress_share(&progress) < 0.1);
+    struct meter meter = expecting(STRINGS(line(1, 3, quick), line(2, 3, quick), line(3, 3, slow)));
+    meter_read(&meter, line(2, 3, quick));
+    assert_true(meter_share(&meter) > 0 && meter_share(&meter) < 0.1);
 }
 
 /* Ninja prints only the last of the jobs that end while a nested build has the console. */
 static void a_dry_run_that_leaves_lines_out_still_weighs_the_work(void **state)
 {
     (void)state;
-    struct progress progress =
-        expecting(STRINGS(line(1, 4, quick), line(2, 4, quick), line(4, 4, slow)));
-    progress_line(&progress, line(1, 4, quick));
-    progress_line(&progress, line(2, 4, quick));
-    assert_true(progress_share(&progress) > 0 && progress_share(&progress) < 0.1);
+    struct meter meter = expecting(STRINGS(line(1, 4, quick), line(2, 4, quick), line(4, 4, slow)));
+    meter_read(&meter, line(1, 4, quick));
+    meter_read(&meter, line(2, 4, quick));
+    assert_true(meter_share(&meter) > 0 && meter_share(&meter) < 0.1);
 }
 
 static void a_nested_build_is_counted_by_itself(void **state)
 {
     (void)state;
-    struct progress progress =
-        expecting(STRINGS(line(1, 3, quick), line(2, 3, quick), line(3, 3, slow)));
-    progress_line(&progress, line(2, 3, quick));
-    progress_line(&progress, line(1, 2, quick));
-    assert_float_equal(progress_share(&progress), 0.5, 0.001);
+    struct meter meter = expecting(STRINGS(line(1, 3, quick), line(2, 3, quick), line(3, 3, slow)));
+    meter_read(&meter, line(2, 3, quick));
+    meter_read(&meter, line(1, 2, quick));
+    assert_float_equal(meter_share(&meter), 0.5, 0.001);
 }
 
 /* Returns the line that Ninja prints for it. */
@@ -64,10 +67,9 @@ static void a_batch_of_more_source_is_a_larger_share(void **state)
     (void)state;
     const char *folder = scratch_folder(), *small = batch_of_size(folder, 1, 20000),
                *large = batch_of_size(folder, 2, 2000000);
-    struct progress progress = {0};
-    progress_expect(&progress, folder, text_format("%s\n%s\n", small, large));
-    progress_line(&progress, small);
-    assert_true(progress_share(&progress) > 0.05 && progress_share(&progress) < 0.2);
+    struct meter meter = expecting_in((struct costed_stage){folder}, STRINGS(small, large));
+    meter_read(&meter, small);
+    assert_true(meter_share(&meter) > 0.05 && meter_share(&meter) < 0.2);
 }
 
 static void a_batch_whose_source_is_still_to_be_generated_costs_as_an_empty_one(void **state)
@@ -87,12 +89,11 @@ static void clangs_link_is_most_of_the_work_only_in_the_stage_with_thinlto(void 
     const char *thin = scratch_folder(), *plain = path_join(thin, "other");
     struct strings folders = STRINGS(thin, plain);
     LIST_EACH (folder, folders) {
-        struct progress progress = {.thinlto_folder = thin};
-        progress_expect(&progress, *folder,
-                        text_format("%s%s", line(1, 2, slow),
-                                    line(2, 2, "Linking CXX executable bin/clang-19")));
-        progress_line(&progress, text_format("[1/2] %s", slow));
-        double share = progress_share(&progress);
+        struct meter meter = expecting_in(
+            (struct costed_stage){*folder, *folder == thin},
+            STRINGS(line(1, 2, slow), line(2, 2, "Linking CXX executable bin/clang-19")));
+        meter_read(&meter, text_format("[1/2] %s", slow));
+        double share = meter_share(&meter);
         assert_true(*folder == thin ? share < 0.1 : share > 0.9);
     }
 }

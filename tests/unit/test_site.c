@@ -1,7 +1,7 @@
 #include "suites.h"
 
-#include "lit/site.h"
 #include "os/process.h"
+#include "steps/test/site.h"
 
 /* Stands in for what lit hands a site's settings, and prints what they leave behind. */
 static const char *const reader =
@@ -16,12 +16,10 @@ static const char *amended_twice(const char *component, const char *name)
 {
     const char *folder = scratch_folder(),
                *site = put_file(folder, name, "lit.llvm.initialize(lit_config, config)\n");
-    json_object *run = json_new();
-    json_put_text(run, "component", component);
-    json_put_text(run, "folder", folder);
+    struct test_run run = {component, folder};
     for (int i = 0; i < 2; i++) {
-        json_put_text(run, "driver_config", i ? "/my \"work\"/clang.cfg" : "/old/clang.cfg");
-        assert_true(site_amend(run, "19.1.7", &(struct diag){0}));
+        run.driver_config = i ? "/my \"work\"/clang.cfg" : "/old/clang.cfg";
+        assert_true(site_amend(&run, "19.1.7", &(struct diag){0}));
     }
     return process_ask(STRINGS("python3", "-c", reader, site));
 }

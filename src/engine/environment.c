@@ -1,0 +1,51 @@
+#include "engine/environment.h"
+
+#include "os/path.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct strings environment_for(const struct plan *plan, const struct step *step)
+{
+    /* The last two are how modules and conda say where the declared libraries are. */
+    static const char *const kept[] = {
+        "PATH",
+        "HOME",
+        "USER",
+        "LOGNAME",
+        "TMPDIR",
+        "CUDA_VISIBLE_DEVICES",
+        "ROCR_VISIBLE_DEVICES",
+        "LLBOOT_SLICE_TESTS",
+        "CMAKE_PREFIX_PATH",
+        "PKG_CONFIG_PATH",
+    };
+    struct strings environment =
+        STRINGS("LC_ALL=C.UTF-8", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1",
+                text_format("CMAKE_BUILD_PARALLEL_LEVEL=%ld", plan_ninja_jobs(plan)));
+    struct strings names = {0};
+    strings_add_all(&names, plan->keep_environment);
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        strings_add_once(&names, kept[i]);
+    for (char **variable = environ; plan->ccache && *variable; variable++)
+        if (fnmatch("@(CCACHE_*|XDG_CACHE_HOME|XDG_CONFIG_HOME)=*", *variable, FNM_EXTMATCH) == 0)
+            strings_add_once(&names, text_slice(*variable, strcspn(*variable, "=")));
+    LIST_EACH (name, names)
+        if (getenv(*name))
+            strings_add(&environment, text_format("%s=%s", *name, getenv(*name)));
+    if (step)
+        strings_add_all(&environment, step->env);
+    return environment;
+}
+
+struct strings environment_dropped(struct strings environment)
+{
+    struct strings dropped = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (!strings_have(environment, *variable))
+            strings_add(&dropped, text_slice(*variable, strcspn(*variable, "=")));
+    strings_sort(&dropped);
+    return dropped;
+}

@@ -1,0 +1,47 @@
+#include "engine/fan_out.h"
+
+#include "engine/tell.h"
+#include "os/process.h"
+
+#include <stdatomic.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+/* Pieces differ in length, so each worker takes the next one when it is free. */
+struct queue {
+    atomic_size_t taken, done;
+};
+
+static _Noreturn void work_through(struct queue *queue, size_t count, piece_of_work *work,
+                                   const void *context)
+{
+    bool ok = true;
+    for (size_t i; ok && (i = queue->taken++) < count;) {
+        void *scope = mem_scope_begin();
+        struct diag diag = {0};
+        ok = work(context, i, &diag);
+        if (ok)
+            tell_count(++queue->done, count);
+        tell_messages(&diag);
+        mem_scope_end(scope);
+    }
+    fflush(stdout);
+    _exit(ok ? EXIT_OK : EXIT_FAILED);
+}
+
+bool fan_out(size_t count, long jobs, piece_of_work *work, const void *context)
+{
+    size_t workers = MIN((size_t)MAX(1, jobs), count);
+    struct queue *queue = mem_shared(sizeof *queue);
+    LIST_OF(pid_t) children = {0};
+    for (size_t i = 0; i < workers; i++) {
+        pid_t child = process_fork();
+        if (child == 0)
+            work_through(queue, count, work, context);
+        *LIST_ADD(children) = child;
+    }
+    bool ok = true;
+    LIST_EACH (child, children)
+        ok &= process_wait(*child, 0).status == 0;
+    return ok;
+}

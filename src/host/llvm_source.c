@@ -1,0 +1,26 @@
+#include "host/llvm_source.h"
+
+#include "os/file.h"
+#include "os/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static long version_part(const char *cmake, const char *part)
+{
+    const char *opening = text_format("set(LLVM_VERSION_%s ", part),
+               *found = strstr(cmake, opening);
+    return found ? strtol(found + strlen(opening), NULL, 10) : 0;
+}
+
+const char *tree_version(const char *folder)
+{
+    const char *top = file_read(path_join(folder, "llvm/CMakeLists.txt"), NULL);
+    const char *module =
+        file_read(path_join(folder, "cmake/Modules/LLVMVersion.cmake"), NULL); /* from 19 */
+    const char *cmake = top && module ? module : top;
+    if (!cmake || !version_part(cmake, "MAJOR"))
+        return NULL;
+    return text_format("%ld.%ld.%ld", version_part(cmake, "MAJOR"), version_part(cmake, "MINOR"),
+                       version_part(cmake, "PATCH"));
+}

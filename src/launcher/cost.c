@@ -1,0 +1,48 @@
+#include "launcher/cost.h"
+
+#include "base/data.h"
+#include "launcher/unity.h"
+#include "os/file.h"
+#include "os/path.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* The line ends with the batch's object, which CMake names after its unity file. */
+static double megabytes_in_batch(const char *folder, const char *line)
+{
+    const char *object = text_after(strchrnul(line, ']'), "] Building CXX object ");
+    if (!object)
+        return 0;
+    struct strings members =
+        unity_members(path_join(folder, text_slice(object, strlen(object) - strlen(".o"))));
+    long long bytes = 0;
+    LIST_EACH (member, members)
+        bytes += MAX(file_size(*member), 0); /* a generated one may not be there yet */
+    return (double)bytes / 1e6;
+}
+
+double cost_of_line(struct costed_stage stage, const char *line)
+{
+    if (stage.thinlto)
+        line = text_format("thinlto %s", line);
+    LIST_EACH (entry, data_yaml("stages/costs.yaml")->children) {
+        if (fnmatch(entry->key, line, 0) != 0)
+            continue;
+        char *rest;
+        double fixed = strtod(entry->text, &rest), per_megabyte = strtod(rest, NULL);
+        return per_megabyte > 0 ? fixed + per_megabyte * megabytes_in_batch(stage.folder, line)
+                                : fixed;
+    }
+    return 0;
+}
+
+double cost_of_listing(struct costed_stage stage, char *listing)
+{
+    double cost = 0;
+    for (const char *line; (line = text_next_line(&listing));)
+        cost += *line == '[' ? cost_of_line(stage, line) : 0;
+    return cost;
+}

@@ -1,0 +1,16 @@
+/* How much work the jobs are that Ninja prints, by stages/costs.yaml. */
+#ifndef LLBOOT_LAUNCHER_COST_H
+#define LLBOOT_LAUNCHER_COST_H
+
+#include <stdbool.h>
+
+struct costed_stage {
+    const char *folder; /* where Ninja runs */
+    bool thinlto;
+};
+
+double cost_of_line(struct costed_stage stage, const char *line);
+/* Of all that a dry run lists. */
+double cost_of_listing(struct costed_stage stage, char *listing);
+
+#endif

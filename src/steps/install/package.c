@@ -1,0 +1,146 @@
+#include "steps/install/package.h"
+
+#include "base/digest.h"
+#include "base/table.h"
+#include "base/units.h"
+#include "model/plan_file.h"
+#include "os/file.h"
+#include "os/pack.h"
+#include "os/path.h"
+#include "os/stored.h"
+#include "recipe/write.h"
+#include "steps/install/needs.h"
+#include "steps/prefix/site.h"
+
+const char *package_name(json_object *manifest)
+{
+    return text_format("llvm-%s%s-%s", json_text(manifest, "clang_root") ? "runtimes-" : "",
+                       json_text(manifest, "llvm_version"), json_text(manifest, "triple"));
+}
+
+static bool is_whole(const struct prefix *prefix, struct diag *diag)
+{
+    bool changed = prefix->damaged.count && json_get(prefix->manifest, "sha256");
+    if (prefix->missing.count || changed) {
+        diag_error(diag, NULL, "%s %s %s", (changed ? prefix->damaged : prefix->missing).items[0],
+                   changed ? "has changed in" : "is missing from", prefix->path);
+        return diag_remedy(diag, "run the same `llboot build`, which repairs the prefix");
+    }
+    struct strings files = json_strings(prefix->manifest, "files");
+    LIST_EACH (file, files) {
+        const char *target = file_link_target(path_join(prefix->path, *file));
+        if (target && *target == '/' && path_below(target, prefix->path) &&
+            !text_starts(*file, SITE_FOLDER))
+            return diag_error(diag, NULL, "%s is a link to %s, which would break elsewhere", *file,
+                              target);
+    }
+    return true;
+}
+
+static struct packing contents_of(const struct prefix *prefix, struct diag *diag)
+{
+    json_object *manifest = prefix->manifest;
+    struct packing packing = {prefix->path, json_strings(manifest, "files"),
+                              .top = package_name(manifest),
+                              .time = json_int(manifest, "source_date")};
+    strings_add(&packing.files, MANIFEST_PATH);
+    strings_sort(&packing.files);
+    /* As manifest_read() gives them, with no secrets. */
+    map_put(&packing.texts, MANIFEST_PATH, json_pretty(manifest));
+    map_put(&packing.texts, RECIPE_PATH,
+            recipe_from_description(choices_from_json(json_get(manifest, "recipe"))));
+    struct strings left_out = prefix->foreign;
+    for (const struct site_file *file = site_files; file->name; file++) {
+        const char *name = path_join(SITE_FOLDER, file->name),
+                   *text = file_read(path_join(prefix->path, name), NULL);
+        map_put(&packing.texts, name, file->stub);
+        if (text && !text_equal(text, file->stub))
+            strings_add(&left_out, text_format("the lines in %s", name));
+    }
+    if (left_out.count)
+        diag_note(diag, NULL, "what is not the toolchain's is not packed: %s",
+                  strings_summary(left_out));
+    return packing;
+}
+
+static bool stands_alone(const char *prefix, json_object *manifest, struct strings run_paths,
+                         struct diag *diag)
+{
+    const char *work = path_parent(json_text(json_at(json_get(manifest, "stages"), 0), "folder"));
+    LIST_EACH (folder, run_paths) {
+        if (path_below(*folder, prefix) || path_below(*folder, work)) {
+            diag_error(diag, NULL,
+                       "a program or library looks for its libraries in %s, so it would not work "
+                       "elsewhere",
+                       *folder);
+            return diag_remedy(
+                diag, "build without that run path; $ORIGIN stands for a file's own folder");
+        }
+    }
+    return true;
+}
+
+enum exit_code package_write(const char *prefix, const char *path, bool replace,
+                             json_object *description, struct diag *diag)
+{
+    json_object *manifest = manifest_read(prefix);
+    if (path_below(path, prefix)) {
+        diag_error(diag, NULL, "the archive would lie inside the prefix that it packs");
+        diag_remedy(diag, "give --output another folder");
+        return EXIT_BAD_INPUT;
+    }
+    struct prefix found;
+    json_object *needs = prefix_examine(&found, prefix, NULL, diag)
+                             ? needs_of(prefix, json_strings(manifest, "files"), diag)
+                             : NULL;
+    if (!needs)
+        return EXIT_FAILED;
+    if (!is_whole(&found, diag) ||
+        !stands_alone(prefix, manifest, json_strings(needs, "run_paths"), diag))
+        return EXIT_CHECK_FAILED;
+    struct packing packing = contents_of(&found, diag);
+    packing.replace = replace;
+    enum exit_code code = pack(path, &packing, diag);
+    if (code != EXIT_OK)
+        return code;
+
+    const char *sum = digest_file(path);
+    json_put_text(description, "llboot", "package");
+    json_put_int(description, "format", STORED_FORMAT);
+    json_put_text(description, "archive", path_name(path));
+    json_put_text(description, "sha256", sum);
+    json_put_int(description, "bytes", file_size(path));
+    json_put_text(description, "folder", packing.top);
+    json_put_text(needs, "clang",
+                  json_text(manifest, "clang_root") ? json_text(manifest, "host_cc") : NULL);
+    json_put(description, "needs", needs);
+    return file_write(text_format("%s.sha256", path), text_format("%s  %s\n", sum, path_name(path)),
+                      diag) &&
+                   stored_write(text_format("%s.json", path), description, diag)
+               ? EXIT_OK
+               : EXIT_FAILED;
+}
+
+char *package_text(json_object *description)
+{
+    json_object *needs = json_get(description, "needs");
+    struct table table = {.align = "ll"};
+    TABLE_ROW(table, "archive",
+              text_format("%s, %s", json_text(description, "archive"),
+                          size_text(json_int(description, "bytes"))));
+    TABLE_ROW(table, "SHA-256", json_text(description, "sha256"));
+    static const char *const rows[][2] = {{"glibc", "glibc, at least"},
+                                          {"glibcxx", "GLIBCXX, at least"},
+                                          {"cpu", "CPU level"},
+                                          {"clang", "clang"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (json_text(needs, rows[i][0]))
+            TABLE_ROW(table, rows[i][1], json_text(needs, rows[i][0]));
+    if (json_count(json_get(needs, "libraries")))
+        TABLE_ROW(table, "other libraries", strings_join(json_strings(needs, "libraries"), " "));
+    TABLE_ROW(table, "once unpacked",
+              text_format("run %s/bin/llboot-relocate", json_text(description, "folder")));
+    struct buffer text = {0};
+    table_render(&table, false, &text);
+    return text.data;
+}

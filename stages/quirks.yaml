@@ -1,0 +1,7 @@
+# Differences between LLVM's versions that llboot's own code must know. What CMake is told is in
+# cmake.yaml, and what the installed drivers are told in drivers.yaml.
+
+flang-takes-gcc-install-dir: {when: llvm>=19}
+offload-is-part-of-openmp: {when: llvm<19}
+one-device-runtime-for-all-gpus: {when: llvm>=20}
+tests-fail-as-root: {when: llvm<18} # later, lit skips those tests for root

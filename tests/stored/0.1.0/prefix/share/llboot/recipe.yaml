@@ -1,0 +1,14 @@
+format: 1
+preset: core
+llvm: 19.9.9
+source: @ROOT@/source
+prefix: @ROOT@/prefix
+cuda: [none]
+amdgpu: [none]
+libxml2: false
+libffi: false
+cmake: [LLVM_INSTALL_TOOLCHAIN_ONLY=ON]
+env: [test.TOKEN=hunter2]
+boost: none
+tests: [clang]
+known: [@ROOT@/known.txt]
