@@ -18,7 +18,7 @@ import replay
 from baseline import Baseline, cpu_seconds, on_every_core
 
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", Path(__file__).resolve().parents[1] / "build"), "llboot")
-RECIPE = {"--preset": "core", "--tests": "none", "--cuda": "none", "--amdgpu": "none"}
+RECIPE = {"--preset": "core", "--tests": "none", "--cuda": "none", "--amdgpu": "none", "--store": "off"}
 SAMPLE = 60
 # LLVM gives them to GCC, and clang refuses them.
 GCC_ONLY_FLAGS = ["-fno-lifetime-dse"]

@@ -1,7 +1,7 @@
 # The peak memory to expect from one compile, until this work directory has seen the real one.
 # Paths start at the root of LLVM's source, and the first pattern that matches counts.
 # No compile of a batched build of the default preset took more than this, with what
-# src/compile/unit.c adds for a batch. peaks/ has lower figures for single files.
+# the launcher adds for a batch. llvm/MAJOR/peaks.yaml has lower figures for single files.
 flang/lib/Lower/*: 6.25G
 flang/lib/Frontend/*: 5G
 flang/lib/FrontendTool/*: 4G

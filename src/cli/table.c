@@ -93,7 +93,7 @@ const struct subcommand subcommands[] = {
     {"step", "ID", "Run one step of a stored plan; `build` and `plan --script` call this.",
      command_step, 1, 1, .recipe_keys = "work",
      .flags = {{"plan", "FILE", "for the ID setup: the plan to store; - is standard input"}}},
-    {"job", "NAME", "Do one submitted job; Slurm calls this.", command_job, 1, 1,
+    {"job", "NAME", "Do one submitted Slurm job; Slurm calls this.", command_job, 1, 1,
      .recipe_keys = "work",
      .flags = {{"plan", "FILE", "for the NAME freeze: the plan to submit; - is standard input"}}},
     {NULL},

@@ -4,7 +4,7 @@
 
 #include "cli/arguments.h"
 
-#define EXIT_CODES_TEXT "0 fine, 1 the job failed, 2 bad usage or input, 3 a check said no."
+#define EXIT_CODES_TEXT "0 fine, 1 the work failed, 2 bad usage or input, 3 a check said no."
 
 /* Ends with a NULL name. */
 extern const struct subcommand subcommands[];

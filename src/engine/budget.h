@@ -26,7 +26,7 @@ struct reservations {
     size_t count, capacity;
 };
 
-/* Waits until `bytes` fit; a job larger than the budget runs alone. Returns a ticket for
+/* Waits until `bytes` fit; a command larger than the budget runs alone. Returns a ticket for
  * budget_release(). A node with no shared memory admits everything at once. */
 int budget_reserve(const struct budget *budget, long long bytes, const char *name);
 /* For a program that runs several processes: waits for `least` slots, and takes all that are free
@@ -34,7 +34,7 @@ int budget_reserve(const struct budget *budget, long long bytes, const char *nam
 int budget_reserve_slots(const struct budget *budget, long least, long *count, const char *name);
 void budget_release(int ticket);
 
-/* The jobs that run now, the oldest first. The caller frees the items. */
+/* The commands that run now, the oldest first. The caller frees the items. */
 struct reservations budget_holders(const struct budget *budget);
 
 #endif

@@ -1,4 +1,4 @@
-/* How much work the jobs are that Ninja prints, by stages/costs.yaml. */
+/* How much work each command is that Ninja prints, by stages/costs.yaml. */
 #ifndef LLBOOT_LAUNCHER_COST_H
 #define LLBOOT_LAUNCHER_COST_H
 

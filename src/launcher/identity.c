@@ -74,7 +74,7 @@ struct strings linker_files(const char *compiler)
     return files;
 }
 
-/* They are hundreds of megabytes, so one job of each node reads them for all. */
+/* They are hundreds of megabytes, so one process of each node reads them for all. */
 static const char *digest_once(const char *work, const char *compiler, const char *real)
 {
     const char *stamp = text_format("%s %lld %lld", compiler, file_size(real), file_time(real));

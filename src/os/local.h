@@ -8,7 +8,7 @@ const char *local_path(const char *work, const char *name);
 /* Opens it for reading and writing; -1 on failure. */
 int local_open(const char *work, const char *name, int flags);
 
-/* Removes them, once no job of the build runs. A file named "lock" stays. */
+/* Removes them, once no process of the build runs. A file named "lock" stays. */
 void local_forget(const char *work);
 
 #endif

@@ -15,7 +15,7 @@ class RealStages(TestCase):
     def setUp(self):
         super().setUp()
         self.work = Path(os.environ["LLBOOT_TEST_WORK"])
-        self.build = ["build", "--work", str(self.work), "--preset", "core", "--tests", "none", "--cuda", "none", "--amdgpu", "none"]
+        self.build = ["build", "--work", str(self.work), "--preset", "core", "--tests", "none", "--cuda", "none", "--amdgpu", "none", "--store", "off"]
 
     def objects(self, stage):
         return {path: content for library in LIBRARIES for path, content in objects_in(stage / library).items()}

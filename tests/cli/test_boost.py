@@ -1,10 +1,10 @@
-"""The throwaway clangs' faster twins, on the miniature project with the real llvm-bolt."""
+"""The throwaway clangs' faster copies, on the miniature project with the real llvm-bolt."""
 import shutil
 
 from support import MINI_ANSWER, Mini, TestCase, edit, llboot_json, output_of, scratch_folder, script, write
 
 
-def twins(mini, stage):
+def boosted_clangs(mini, stage):
     return list(mini.work.glob(f"stage{stage}/bin/llboot-boosted*"))
 
 
@@ -15,17 +15,17 @@ def boostable(folder, *flags):
 
 
 class Boosted(TestCase):
-    def test_twins_compile_and_one_that_crashes_is_dropped(self):
+    def test_boosteds_compile_and_one_that_crashes_is_dropped(self):
         mini = boostable(self.folder / "a földer", "--stages", "2")
         mini.build("--boost", "always", "--until", "stage2.boost")
-        (twin,) = twins(mini, 1)
-        self.assertIn(".note.bolt_info", output_of("readelf", "-SW", twin))
+        (boosted,) = boosted_clangs(mini, 1)
+        self.assertIn(".note.bolt_info", output_of("readelf", "-SW", boosted))
 
         tally = self.folder / "tally"
-        script(twin, f'echo "$*" >>{tally}\nkill -SEGV $$')
+        script(boosted, f'echo "$*" >>{tally}\nkill -SEGV $$')
         self.assertIn("the boosted clang failed", mini.build().stderr)
         self.assertIn(".cpp", tally.read_text())
-        self.assertEqual(twins(mini, 1), [])
+        self.assertEqual(boosted_clangs(mini, 1), [])
         self.assertEqual(mini.answer(2), MINI_ANSWER)
 
         plain = {path: path.read_bytes() for path in (mini.work / "stage2").rglob("*.o")}
@@ -34,17 +34,17 @@ class Boosted(TestCase):
         self.assertEqual([path for path, content in plain.items() if path.read_bytes() != content], [])
         self.assertEqual(mini.steps_run(), [])
 
-        (old,) = twins(mini, 1)
-        script(old, "echo an old twin; exit 1")
+        (old,) = boosted_clangs(mini, 1)
+        script(old, "echo an old clang; exit 1")
         edit(mini.source / "llvm/include/mini/Base.h", "100", "200")
         mini.build()
         self.assertNotEqual(mini.answer(2), MINI_ANSWER)
 
-    def test_the_instrumented_stage_and_stage_2_share_one_twin(self):
+    def test_the_instrumented_stage_and_stage_2_share_one_boosted_clang(self):
         mini = boostable(self.folder, "--optimize", "pgo", "--boost", "always")
         self.assertEqual(mini.build("--until", "stage2.boost").stderr.count("boosted: "), 1)
         self.assertIn("boosted: ", (mini.work / "logs/instrumented.boost.log").read_text())
-        first, second = twins(mini, 1)
+        first, second = boosted_clangs(mini, 1)
         self.assertTrue(first.samefile(second))
 
 
@@ -54,7 +54,7 @@ class NotBoosted(TestCase):
         mini.build("--boost", "auto")
         self.assertIn("too short to gain", (mini.work / "logs/stage2.boost.log").read_text())
         self.assertIn("no */Dominators.cpp to train on", mini.build("--boost", "always", code=1).stderr)
-        self.assertEqual(twins(mini, 1), [])
+        self.assertEqual(boosted_clangs(mini, 1), [])
 
     def test_auto_boosts_only_what_compare_checks(self):
         def boosts(*flags):

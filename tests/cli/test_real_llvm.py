@@ -10,7 +10,7 @@ GPUS = ["--cuda", "8.0", "--amdgpu", "gfx90a"]
 
 
 def build(folder, *flags):
-    return llboot("build", "--source", real_source(), "--work", folder / "work", "--prefix", folder / "prefix", *flags)
+    return llboot("build", "--source", real_source(), "--work", folder / "work", "--prefix", folder / "prefix", "--store", "off", *flags)
 
 
 def strong_symbols(path):

@@ -98,7 +98,7 @@ static struct strings translate_dependencies(struct translator *translator)
         }
         if (json_count(entries))
             eb_remark(translator, *list,
-                      "llboot installs and loads no %s, so have these at hand: %s", *list,
+                      "llboot installs and loads no %s, so make these available: %s", *list,
                       json_compact(entries));
     }
     bool full = recipe_switch(&translator->result->recipe, OPT_FULL_LLVM);

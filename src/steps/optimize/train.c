@@ -58,7 +58,7 @@ bool training_tool(struct strings argv, struct diag *diag)
     if (outcome.signal == SIGKILL) {
         diag_error(diag, NULL, "%s was killed after it had taken %s of memory", argv.items[0],
                    size_text(outcome.peak_memory));
-        return diag_remedy(diag, "the machine or the job most likely has no more; "
+        return diag_remedy(diag, "the machine or the Slurm job most likely has no more; "
                                  "resume the build where there is more");
     }
     return outcome.status == 0 ||

@@ -1,6 +1,6 @@
 # The memory to expect where clang compiles one file of this version, with precompiled headers and
 # no debug information. Each figure is at least a tenth above the peaks of a real last stage, the
-# making of the headers included. The first pattern that matches counts, and else ../memory.yaml.
+# making of the headers included. The first pattern that matches counts, and else stages/memory.yaml.
 flang/lib/Frontend/FrontendActions.cpp: 5G
 flang/lib/Frontend*/*: 2G
 flang/lib/Lower/Bridge.cpp: 4G
