@@ -1,6 +1,6 @@
 # GPU architectures by the first and last major version of LLVM that serves them.
 #   compiler: clang knows the name
-#   runtime:  OpenMP's device runtime serves it too; from 20 on one runtime serves a whole vendor
+#   runtime:  OpenMP's device runtime serves it too, and the offload library loads its programs
 - names: sm_35 sm_37 sm_50 sm_52 sm_53 sm_60 sm_61 sm_62 sm_70 sm_72 sm_75 sm_80 sm_86 sm_87 sm_89 sm_90
   compiler: 18
   runtime: 18
@@ -31,9 +31,9 @@
 - names: gfx702 gfx703 gfx704 gfx705 gfx802 gfx805 gfx810 gfx904 gfx909 gfx1011 gfx1012 gfx1013 gfx1200 gfx1201
   compiler: 18
   runtime: 20
-- names: gfx1152
+- names: gfx1152 # 19 builds a runtime for it, and then refuses to load its programs
   compiler: 19
-  runtime: 19
+  runtime: 20
 - names: gfx9-generic gfx10-1-generic gfx10-3-generic gfx11-generic gfx12-generic
   compiler: 19
   runtime: 20

@@ -29,8 +29,10 @@ cuda_by_gpu:
   - {names: sm_100f sm_103 sm_103a sm_103f sm_120f sm_121 sm_121a sm_121f, first: "12.9"}
   - {names: sm_88 sm_110 sm_110a sm_110f, first: "13.0"}
 
-fortran:
-  llvm<19: no, this flang does not find the toolkits from its .cfg file; 19 does
-  llvm<21: yes, except for code that calls the Fortran runtime; that needs LLVM 21
-  runtime: yes, with the Fortran runtime on the GPU
-  no-runtime: yes, except for code that calls the Fortran runtime, since gpu_fortran_runtime is off
+# The oldest driver that loads what each CUDA makes.
+driver_for_cuda: {"11": "450", "12": "525", "13": "580"}
+
+# The version of AMD's code objects that clang writes, and the first ROCm that has it.
+rocm_abi:
+  llvm<21: 500 5.3
+  llvm>=21: 600 6.3

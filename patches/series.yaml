@@ -1,3 +1,7 @@
-# llboot's own patches for each release, in order, as paths below this folder:
-#   19.1.7: [19/some-fix.patch]
-# Each starts with the reason for it, and applies with -p1 at the root of the source.
+# llboot's own patches, with the versions that get them. Each starts with the reason for it.
+# They come after the user's, and one that does not apply is left out: the source has that fix already.
+cstdint-llvm.patch: llvm=18
+cstdint-mlir.patch: llvm>=18 llvm<20
+no-termio.patch: llvm>=18 llvm<21
+no-scc.patch: llvm>=18 llvm<22
+amdgpu-triple.patch: llvm=23

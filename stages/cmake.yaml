@@ -34,6 +34,11 @@
   set:
     LLBOOT_PCH: ON
 
+# LLVM's own precompiled headers would defeat `pch: off`, ccache and distcc.
+- when: llvm>=21
+  set:
+    CMAKE_DISABLE_PRECOMPILE_HEADERS: ON
+
 - when: monorepo
   set:
     LLVM_ENABLE_PROJECTS: ${projects}
@@ -284,7 +289,7 @@
 # The runtimes are a second CMake run, which sees only what it is handed.
 - when: runtimes monorepo
   set:
-    LLVM_EXTERNAL_PROJECT_PASSTHROUGH: CMAKE_PROJECT_INCLUDE;Python3_EXECUTABLE;CMAKE_EXE_LINKER_FLAGS;CMAKE_SHARED_LINKER_FLAGS;CMAKE_PREFIX_PATH
+    LLVM_EXTERNAL_PROJECT_PASSTHROUGH: CMAKE_PROJECT_INCLUDE;Python3_EXECUTABLE;CMAKE_EXE_LINKER_FLAGS;CMAKE_SHARED_LINKER_FLAGS;CMAKE_PREFIX_PATH;CMAKE_DISABLE_PRECOMPILE_HEADERS
     # LLVM's own run path misses lib/TRIPLE, where offload's tools and libc++ have their libraries.
     RUNTIMES_CMAKE_ARGS: -DCMAKE_INSTALL_RPATH=$ORIGIN:$ORIGIN/../lib:$ORIGIN/../lib/${triple}
 
@@ -346,6 +351,10 @@
 - when: offload device monorepo llvm>=22
   set: &gpu_targets
     LLVM_RUNTIME_TARGETS: ${runtime_targets}
+
+- when: offload device no-monorepo llvm>=22
+  set:
+    LLBOOT_DEVICE_TRIPLES: ${device_triples}
 
 - when: offload device flang gpu_fortran_runtime llvm>=21
   set: *gpu_targets

@@ -2,7 +2,6 @@
 # optimize and optimize-WAY, training, KEY=VALUE, and chose-KEY for what the user set; no-WORD is the opposite.
 - {keys: preset stages, when: preset=runtimes no-stages=1, why: it builds no compiler to go on with}
 - {keys: preset full_llvm, when: preset=runtimes full_llvm, why: it builds no compiler}
-- {keys: preset llvm, when: preset=runtimes device llvm>=22, why: these versions build the GPUs' runtimes only together with clang}
 - {keys: preset stages, when: preset=minimal no-stages=1, why: it ships no compiler to bootstrap}
 - {keys: preset projects, when: preset=minimal chose-projects no-projects=none, why: it builds LLVM alone}
 - {keys: preset runtimes, when: preset=minimal chose-runtimes no-runtimes=none, why: it builds LLVM alone}

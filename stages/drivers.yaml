@@ -18,7 +18,12 @@
     - -Wl,-rpath,<CFGDIR>/../${openmp_libraries}
 - when: installed-clang offload
   drivers: clang clang++
-  flags: ["--libomptarget-nvptx-bc-path=<CFGDIR>/../${openmp_libraries}"]
+  flags:
+    - --libomptarget-nvptx-bc-path=<CFGDIR>/../${nvptx_bitcode}
+    - -Xoffload-linker-${nvptx_triple}
+    - -L<CFGDIR>/../lib/${nvptx_triple}
+    - -Xoffload-linker-${amdgpu_triple}
+    - -L<CFGDIR>/../lib/${amdgpu_triple}
 
 # With -Wl in a .cfg file even `clang -v` tries to link, so it is a last resort.
 - when: no-installed-clang

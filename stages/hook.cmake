@@ -99,20 +99,40 @@ function(llboot_link_libcxx_as_installed)
 endfunction()
 cmake_language(DEFER CALL llboot_link_libcxx_as_installed)
 
-# The runtimes' build takes an installed LLVM for a build tree, and would write headers and
-# libraries into it. This stand-in finds the same LLVM, and has them written here.
+# The runtimes' build takes an installed LLVM for a build tree, and would write headers,
+# libraries and tools into it. This stand-in finds the same LLVM, and has them written here.
 if(LLBOOT_INSTALLED_LLVM)
+  if(NOT LLBOOT_OUTPUT)
+    set(LLBOOT_OUTPUT "${CMAKE_BINARY_DIR}")
+  endif()
   set(LLVM_BINARY_DIR "${CMAKE_BINARY_DIR}")
+  file(MAKE_DIRECTORY "${LLBOOT_OUTPUT}/bin")
+  file(GLOB llboot_tools RELATIVE "${LLBOOT_INSTALLED_LLVM}/bin" "${LLBOOT_INSTALLED_LLVM}/bin/*")
+  list(FILTER llboot_tools EXCLUDE REGEX "^flang|lit$|^offload-tblgen$|device-info$|kernel-replay$")
+  foreach(tool IN LISTS llboot_tools)
+    file(CREATE_LINK "${LLBOOT_INSTALLED_LLVM}/bin/${tool}" "${LLBOOT_OUTPUT}/bin/${tool}" SYMBOLIC)
+  endforeach()
+  set(llboot_test_flags "")
+  foreach(triple IN LISTS LLBOOT_DEVICE_TRIPLES)
+    string(APPEND llboot_test_flags " -Xoffload-linker-${triple} -L${LLBOOT_OUTPUT}/lib/${triple}")
+    if(triple MATCHES "^nvptx")
+      string(APPEND llboot_test_flags " --libomptarget-nvptx-bc-path=${LLBOOT_OUTPUT}/lib/${triple}")
+    endif()
+  endforeach()
+  if(llboot_test_flags)
+    set(llboot_test_flags " --start-no-unused-arguments${llboot_test_flags} --end-no-unused-arguments")
+  endif()
   file(CONFIGURE OUTPUT "${CMAKE_BINARY_DIR}/lib/cmake/llvm/LLVMConfig.cmake" @ONLY CONTENT [[
 include("${LLBOOT_INSTALLED_LLVM}/lib/cmake/llvm/LLVMConfig.cmake")
 set(LLVM_BINARY_DIR "${CMAKE_BINARY_DIR}")
-set(LLVM_LIBRARY_DIR "${CMAKE_BINARY_DIR}/lib")
+set(LLVM_LIBRARY_DIR "${LLBOOT_OUTPUT}/lib")
+set(LLVM_TOOLS_BINARY_DIR "${LLBOOT_OUTPUT}/bin")
 set(LLVM_LIT_OUTPUT_DIR "${CMAKE_BINARY_DIR}/bin")
 set(PACKAGE_VERSION "${LLVM_PACKAGE_VERSION}")
 set(LLVM_DEFAULT_EXTERNAL_LIT "")
 set(llboot_headers "${CMAKE_BINARY_DIR}/lib/clang/${LLVM_VERSION_MAJOR}/include")
 include_directories(SYSTEM "${llboot_headers}")
-set(OPENMP_TEST_FLAGS "-isystem ${llboot_headers}" CACHE STRING "")
+set(OPENMP_TEST_FLAGS "-isystem ${llboot_headers}${llboot_test_flags}" CACHE STRING "")
 foreach(tool clang FileCheck not)
   if(NOT TARGET ${tool})
     add_custom_target(${tool})
@@ -120,3 +140,24 @@ foreach(tool clang FileCheck not)
 endforeach()
 ]])
 endif()
+
+# From 22 on, each GPU's OpenMP runtime is a CMake run of its own, which only a build of all of LLVM
+# starts. These have the folders that they would have there.
+foreach(triple IN LISTS LLBOOT_DEVICE_TRIPLES)
+  include(ExternalProject)
+  set(llboot_nested "${CMAKE_BINARY_DIR}/runtimes/runtimes-${triple}")
+  set(llboot_settings "")
+  foreach(name CMAKE_BUILD_TYPE CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_INSTALL_PREFIX CMAKE_MAKE_PROGRAM
+          CMAKE_PROJECT_INCLUDE LLBOOT_INSTALLED_LLVM LLVM_ENABLE_PER_TARGET_RUNTIME_DIR Python3_EXECUTABLE)
+    list(APPEND llboot_settings "-D${name}=${${name}}")
+  endforeach()
+  foreach(language C CXX ASM)
+    list(APPEND llboot_settings -DCMAKE_${language}_COMPILER_TARGET=${triple} -DCMAKE_${language}_COMPILER_WORKS=ON)
+  endforeach()
+  ExternalProject_Add(runtimes-${triple}
+    SOURCE_DIR "${CMAKE_SOURCE_DIR}" BINARY_DIR "${llboot_nested}-bins" STAMP_DIR "${llboot_nested}-stamps"
+    CMAKE_ARGS --no-warn-unused-cli ${llboot_settings} -DLLVM_ENABLE_RUNTIMES=openmp -DLLVM_INCLUDE_TESTS=OFF
+               -DLLVM_DEFAULT_TARGET_TRIPLE=${triple} "-DLLBOOT_OUTPUT=${CMAKE_BINARY_DIR}"
+    BUILD_ALWAYS ON INSTALL_COMMAND "")
+  install(SCRIPT "${llboot_nested}-bins/cmake_install.cmake")
+endforeach()

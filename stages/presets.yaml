@@ -1,6 +1,6 @@
 # Each preset is a recipe. "base" lies under all of them.
 base:
-  llvm: 19.1.7
+  llvm: 22.1.8
   store: on
   store_size: 8G
   stages: 3

@@ -3,5 +3,8 @@ whatis("LLVM ${version}: ${components}")
 family("llvm")
 local root = myFileName():match("^(.*)/share/llboot/lmod/llvm/") or ${prefix}
 ${load_gcc}${settings}
+local notes = io.open(root .. "/share/llboot/offload.txt")
+help("LLVM ${version}: ${components}.\nThe compilers need no flag to find their own libraries.\n" .. (notes and notes:read("*a") or ""))
+if notes then notes:close() end
 local site = root .. "/share/llboot/site/module.lua"
 if isFile(site) then assert(loadfile(site))(root) end

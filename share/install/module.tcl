@@ -5,6 +5,14 @@ conflict llvm
 if {![regexp {^(.*)/share/llboot/modulefiles/llvm/} $ModulesCurrentModulefile whole root]} {
     set root ${prefix}
 }
+proc ModulesHelp {} {
+    global root
+    puts stderr "LLVM ${version}: ${components}.\nThe compilers need no flag to find their own libraries."
+    if {![catch {open $root/share/llboot/offload.txt} notes]} {
+        puts stderr [read $notes]
+        close $notes
+    }
+}
 ${load_gcc}${settings}
 if {[file exists $root/share/llboot/site/module.tcl]} {
     source $root/share/llboot/site/module.tcl

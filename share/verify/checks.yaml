@@ -172,6 +172,7 @@
   without_toolkit:
     cuda llvm<20: -nogpulib -nogpuinc -fopenmp-target-jit -lomptarget.devicertl
     amdgpu llvm<20: -nogpulib -nogpuinc -lomptarget.devicertl
+    amdgpu llvm>=21: -nogpulib -nogpuinc -Xoffload-linker -lompdevice
   environment: *on_a_device
   prints: on a device, sum 999000
 - name: C++ maths offload

@@ -95,7 +95,7 @@ static bool parse_flag(const struct subcommand *command, struct strings words, s
 bool arguments_parse(const struct subcommand *command, struct strings words,
                      struct arguments *arguments, struct diag *diag)
 {
-    *arguments = (struct arguments){.own = json_new()};
+    *arguments = (struct arguments){.own = json_new(), .downloads = command->downloads};
     bool flags_ended = false;
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];

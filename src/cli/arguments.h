@@ -15,15 +15,16 @@ struct arguments {
     json_object *own; /* flag: its value, or true */
     struct recipe flags;
     struct strings operands;
+    bool downloads; /* the command may */
 };
 
-enum { MAX_OWN_FLAGS = 8 };
+enum { MAX_OWN_FLAGS = 10 };
 
 struct subcommand {
     const char *name, *operands, *summary;
     enum exit_code (*run)(const struct arguments *arguments, struct diag *diag);
     size_t least_operands, most_operands;
-    bool takes_recipe;
+    bool takes_recipe, downloads;
     const char *recipe_keys; /* otherwise, those that it takes as flags */
     struct flag flags[MAX_OWN_FLAGS];
 };

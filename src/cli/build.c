@@ -12,6 +12,7 @@
 #include "report/progress.h"
 #include "results/verdict.h"
 #include "steps/executor.h"
+#include "steps/prefix/prefix.h"
 
 static const struct step *step_named(const struct plan *plan, const struct arguments *arguments,
                                      const char *flag, struct diag *diag)
@@ -44,11 +45,15 @@ static void print_conclusion(const struct plan *plan)
 {
     json_object *verdict = stored_peek(path_join(plan->work, VERDICT_FILE), "verdict");
     fputs(verdict_names_text(json_get(verdict, "summary")), stderr);
-    if (plan_step_of(plan, STEP_INSTALL, NULL))
-        printf("LLVM %s is installed and verified in %s\n", plan->llvm_version, plan->prefix);
-    else
+    if (!plan_step_of(plan, STEP_INSTALL, NULL)) {
         printf("LLVM %s is built in %s, and not installed\n", plan->llvm_version,
                plan_last_stage(plan)->folder);
+        return;
+    }
+    struct offload_table table = prefix_table(plan->prefix);
+    printf("LLVM %s is installed and verified in %s\n", plan->llvm_version, plan->prefix);
+    LIST_EACH (gpu, plan->installation.device_architectures)
+        printf("  on %s: %s\n", *gpu, table_summary(&table, *gpu));
 }
 
 enum exit_code command_build(const struct arguments *arguments, struct diag *diag)

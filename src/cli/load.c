@@ -2,6 +2,7 @@
 
 #include "cluster/slurm.h"
 #include "engine/workdir.h"
+#include "host/git.h"
 #include "host/llvm_source.h"
 #include "model/plan_file.h"
 #include "model/profile.h"
@@ -9,6 +10,7 @@
 #include "plan/plan.h"
 #include "recipe/easyconfig/easyconfig.h"
 #include "recipe/secrets.h"
+#include "recipe/values.h"
 #include "steps/test/steps.h"
 
 static bool read_recipe(struct recipe *recipe, const char *path, struct diag *diag)
@@ -38,6 +40,17 @@ static bool take_enclosing_checkout(struct recipe *recipe, struct diag *diag)
     return true;
 }
 
+/* The plan depends on the version that the commit holds, so this cannot be a step. */
+static bool fetch_ref(const struct recipe *recipe, struct diag *diag)
+{
+    const char *source = recipe_text(recipe, OPT_SOURCE), *ref = recipe_text(recipe, OPT_REF);
+    if (!source || !ref || !value_is_url(source) || recipe_switch(recipe, OPT_OFFLINE))
+        return true;
+    const char *mirror = git_mirror(host_cache(recipe), source);
+    return text_equal(git_commit(mirror, git_mirrored(ref)), ref) ||
+           git_fetch(mirror, source, ref, diag);
+}
+
 bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag)
 {
     const char *path = json_text(arguments->own, "recipe");
@@ -49,6 +62,8 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
         !take_enclosing_checkout(recipe, diag))
         return false;
     secrets_require(recipe, diag);
+    if (arguments->downloads && !diag->failed && !fetch_ref(recipe, diag))
+        return false;
     struct host *host = NEW(struct host);
     *host = host_probe(recipe, diag);
     bool ok = config_resolve(config, recipe, host, diag);

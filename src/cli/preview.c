@@ -7,6 +7,7 @@
 #include "host/gpu/support.h"
 #include "model/checks.h"
 #include "model/plan_file.h"
+#include "model/releases.h"
 #include "os/path.h"
 #include "report/plan.h"
 
@@ -18,6 +19,11 @@ enum exit_code command_plan(const struct arguments *arguments, struct diag *diag
     if (!plan)
         return EXIT_BAD_INPUT;
     doctor_warn_of_toolkits(&config, diag);
+    if (config.monorepo && !node_get(release_facts(config.llvm), "bootstrapped"))
+        diag_note(diag, NULL,
+                  "LLVM %s has never been bootstrapped with llboot; the manual's page Status says "
+                  "what has",
+                  config.llvm);
     if (text_equal(format, "json"))
         fputs(json_pretty(plan_to_json(plan)), stdout);
     else
@@ -41,6 +47,7 @@ static void describe_source(json_object *vendor, const char *key, struct gpu_sou
 {
     json_object *entry = json_put_object(vendor, key);
     json_put_text(entry, "where", source.place);
+    json_put_text(entry, "failure", source.failure);
     json_put_strings(entry, "as_spelled", source.words);
 }
 
@@ -48,6 +55,8 @@ static const char *source_text(json_object *source)
 {
     struct strings words = json_strings(source, "as_spelled");
     const char *where = json_text(source, "where");
+    if (json_text(source, "failure"))
+        return text_format("unknown, since %s failed: %s", where, json_text(source, "failure"));
     return where ? text_format("%s (from %s)", words.count ? strings_join(words, " ") : "nothing",
                                where)
                  : "nothing";

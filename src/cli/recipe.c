@@ -43,7 +43,7 @@ static struct strings list_of(const char *text)
 /* What the flags say, or what was found on this machine; empty for the rest. */
 static struct strings settled(const struct config *config, enum option_id id)
 {
-    if (recipe_chose(config->recipe, id) || id == OPT_PRESET)
+    if ((recipe_chose(config->recipe, id) && id != OPT_LLVM) || id == OPT_PRESET)
         return recipe_list(config->recipe, id);
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         if (text_equal(options[id].key, vendors[vendor].key))

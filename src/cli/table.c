@@ -14,7 +14,8 @@
     }
 #define REPLACE_FLAG                                                                               \
     {                                                                                              \
-        "replace", NULL, "install even if the prefix then loses components or GPUs"                \
+        "replace", NULL,                                                                           \
+            "install even if the prefix then loses components, GPUs or its major version"          \
     }
 #define VERDICT_FLAGS                                                                              \
     JSON_FLAG, MARKDOWN_FLAG, {"junit", NULL, "print JUnit XML"},                                  \
@@ -25,14 +26,14 @@
 
 const struct subcommand subcommands[] = {
     {"build", "", "Fetch, bootstrap, test, install and verify. Run again, it resumes.",
-     command_build, .takes_recipe = true,
+     command_build, .takes_recipe = true, .downloads = true,
      .flags = {{"only", "STEP", "run just this step"},
                {"until", "STEP", "stop after this step"},
                {"target", "LIST", "stop after these Ninja targets of the last stage"},
                {"plain", NULL, "print lines, even on a terminal"},
                REPLACE_FLAG}},
     {"submit", "", "Fetch, then queue the rest of the build as Slurm jobs.", command_submit,
-     .takes_recipe = true,
+     .takes_recipe = true, .downloads = true,
      .flags = {{"script", NULL, "print a shell script that does so"}, REPLACE_FLAG}},
     {"worker", "", "Compile on this node for a build that has it in --distcc.", command_worker,
      .recipe_keys = "work jobs memory",
@@ -42,7 +43,7 @@ const struct subcommand subcommands[] = {
      .takes_recipe = true,
      .flags = {JSON_FLAG, {"script", NULL, "print the same work as a shell script"}, REPLACE_FLAG}},
     {"fetch", "", "Only get the source, so that `build --offline` needs no network.", command_fetch,
-     .takes_recipe = true},
+     .takes_recipe = true, .downloads = true},
     {"doctor", "", "Check that this machine can do the recipe.", command_doctor,
      .takes_recipe = true, .flags = {JSON_FLAG, REPLACE_FLAG}},
     {"gpus", "", "Show which GPUs were found, how a list is read, and what LLVM serves.",
@@ -62,7 +63,14 @@ const struct subcommand subcommands[] = {
     {"diff", "OLD NEW", "List new failures, fixes and vanished tests between two results.",
      command_diff, 2, 2, .flags = {JSON_FLAG, MARKDOWN_FLAG}},
     {"verify", "PREFIX", "Prove that an installed toolchain works.", command_verify, 1, 1,
+     .recipe_keys = POLICY_KEYS " test_timeout jobs",
      .flags = {{"with", "DIR", "also build and test this CMake project"},
+               {"suite", "DIR",
+                "also run these self-checking programs on every device, and judge them"},
+               {"details", NULL, "show the output of each of those that failed"},
+               {"results", "FILE", "write the suite's and the table's results, for judge and diff"},
+               {"record", "FILE",
+                "only enter such results, from a GPU node, in the install's table"},
                {"bundle", "FILE", "pack the offload programs, to run on a GPU node: NAME.tar.xz"},
                {"replace", NULL, "overwrite a bundle of that name"},
                JSON_FLAG}},

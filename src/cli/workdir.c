@@ -15,8 +15,10 @@
 #include "steps/clean.h"
 #include "steps/prefix/prefix.h"
 
-static void print_install(json_object *manifest, bool as_json)
+static void print_install(json_object *manifest, const struct offload_table *offload, bool as_json)
 {
+    if (offload->cells.count)
+        fields_write(json_put_object(manifest, "offload"), offload_table_fields, offload);
     json_object_object_del(manifest, "files");
     json_object_object_del(manifest, "sha256");
     json_object_object_del(manifest, "programs");
@@ -27,6 +29,9 @@ static void print_install(json_object *manifest, bool as_json)
     json_object *compare = json_get(manifest, "compare"), *tests = json_get(manifest, "tests"),
                 *source = json_get(manifest, "source");
     struct strings gpus = json_strings(manifest, "device_architectures");
+    LIST_EACH (gpu, gpus)
+        *gpu = offload->cells.count ? text_format("%s (%s)", *gpu, table_summary(offload, *gpu))
+                                    : *gpu;
     struct table table = {.align = "ll"};
     TABLE_ROW(table, "LLVM",
               text_format("%s: %s", json_text(manifest, "llvm_version"),
@@ -35,7 +40,10 @@ static void print_install(json_object *manifest, bool as_json)
               json_text(source, "sha256")
                   ? text_format("%s, SHA-256 %s", json_text(source, "archive"),
                                 json_text(source, "sha256"))
-                  : json_text(source, "folder"));
+              : json_text(source, "folder") ? json_text(source, "folder")
+                                            : "a git repository");
+    if (json_text(source, "commit"))
+        TABLE_ROW(table, "commit", json_text(source, "commit"));
     TABLE_ROW(table, "built",
               text_format("from %s %s; stages %zu, batch %s, pch %s",
                           json_text(manifest, "host_cc"), json_text(manifest, "host_version"),
@@ -63,6 +71,7 @@ static void print_install(json_object *manifest, bool as_json)
     struct buffer text = {0};
     table_render(&table, false, &text);
     buffer_add(&text, verdict_names_text(tests));
+    buffer_add(&text, table_text(offload, false));
     fputs(text.data, stdout);
 }
 
@@ -109,8 +118,8 @@ enum exit_code command_status(const struct arguments *arguments, struct diag *di
         arguments->operands.count ? manifest_read(arguments->operands.items[0]) : NULL;
     if (!manifest)
         return show_build(arguments, false, diag);
-    load_operand(arguments, OPT_PREFIX, diag);
-    print_install(manifest, json_flag(arguments->own, "json"));
+    struct offload_table offload = prefix_table(load_operand(arguments, OPT_PREFIX, diag));
+    print_install(manifest, &offload, json_flag(arguments->own, "json"));
     return EXIT_OK;
 }
 

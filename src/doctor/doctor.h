@@ -14,7 +14,7 @@ json_object *doctor_examine(const struct config *config, const struct plan *plan
 void doctor_examine_for_slurm(const struct config *config, const struct plan *plan,
                               struct diag *diag);
 
-/* Only the warnings about CUDA and ROCm, which `plan` gives too. It starts no program. */
+/* Only the warnings about CUDA and ROCm, which `plan` gives too. */
 void doctor_warn_of_toolkits(const struct config *config, struct diag *diag);
 
 /* For the files that do the checks. */

@@ -31,41 +31,81 @@ static void examine_toolkit(struct doctor *doctor, enum vendor vendor)
         doctor_ok(doctor, name, toolkit.folder);
 }
 
+/* Why no program of this toolchain could run on a GPU that this machine has. */
+static struct toolkit_fault why_nothing_runs(const struct config *config, enum vendor vendor)
+{
+    const char *driver = vendors[vendor].driver,
+               *version = config->host->present_gpus[vendor].driver,
+               *numbered = gpu_find_driver(text_format("%s.1", driver));
+    struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor], config->llvm);
+    struct toolkit_fault fault = toolkit_load_fault(&toolkit);
+    if (!fault.problem && version && toolkit.cuda_version)
+        fault = gpu_cuda_driver_fault(toolkit.cuda_version, toolkit.folder, version);
+    if (fault.problem || gpu_find_driver(driver))
+        return fault;
+    return (struct toolkit_fault){
+        text_format("the offload runtime opens %s, which the loader does not find", driver),
+        numbered ? text_format("make a link of that name to %s, in a folder on LD_LIBRARY_PATH",
+                               numbered)
+                 : "put the driver's folder on LD_LIBRARY_PATH"};
+}
+
+/* LLVM's offload tests are compiled for the GPU that they find, whatever was asked for. */
 static struct toolkit_fault why_tests_fail(const struct config *config, const char *gpu)
 {
     enum vendor vendor = gpu_vendor_of(gpu);
-    /* From 20 on, one device runtime serves all of a maker's GPUs. */
-    bool one_for_all = llvm_has_quirk(config->llvm, "one-device-runtime-for-all-gpus") &&
-                       config_offloads_to(config, vendor);
+    bool one_for_all =
+        llvm_has_quirk(config->llvm, "one-device-runtime-for-all-gpus") &&
+        config_offloads_to(config, vendor) &&
+        strings_have(gpu_supported(vendor, (struct gpu_need){version_major(config->llvm), true}),
+                     gpu);
     if (!one_for_all && !strings_have(config_device_architectures(config), gpu))
         return (struct toolkit_fault){text_format("the %s list lacks it", vendors[vendor].key),
                                       "add it to the list"};
     /* The tests do without ROCm. With no CUDA named, clang takes the one on PATH. */
-    if (vendor != VENDOR_NVIDIA || (!config->toolkits[vendor] && path_find_program("ptxas")))
-        return (struct toolkit_fault){0};
     struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor], config->llvm);
-    return fault_for(&toolkit, gpu);
+    struct toolkit_fault fault = {0};
+    if (vendor == VENDOR_NVIDIA && (config->toolkits[vendor] || !path_find_program("ptxas")))
+        fault = toolkit_build_fault(&toolkit, gpu);
+    return fault.problem ? fault : why_nothing_runs(config, vendor);
 }
 
-/* LLVM's offload tests are compiled for the GPU that they find, whatever was asked for. */
-static void examine_tested_gpu(struct doctor *doctor, enum vendor vendor)
+static bool verify_would_run_on(const struct config *config, const char *gpu)
+{
+    enum vendor vendor = gpu_vendor_of(gpu);
+    struct toolkit toolkit = toolkit_at(vendor, config->toolkits[vendor], config->llvm);
+    struct strings listed = config_device_architectures(config);
+    LIST_EACH (name, listed)
+        if (text_equal(gpu_hardware(*name), gpu) && !toolkit_build_fault(&toolkit, *name).problem)
+            return recipe_switch(config->recipe, OPT_INSTALL);
+    return false;
+}
+
+static void examine_present_gpus(struct doctor *doctor, enum vendor vendor)
 {
     const struct config *config = doctor->config;
-    const char *component = gpu_tests_component(config->llvm);
-    if (!config_has(config, "offload") || !strings_have(config->tests, component) ||
-        !strings_have(config->targets, vendors[vendor].backend) || gpu_all_hidden(vendor) ||
+    if (!config_has(config, "offload") || !strings_have(config->targets, vendors[vendor].backend) ||
         recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION))
         return;
-    struct strings present = gpu_names_in(vendor, config->host->present_gpus[vendor]);
-    struct toolkit_fault fault =
-        present.count ? why_tests_fail(config, present.items[0]) : (struct toolkit_fault){0};
-    if (fault.problem)
+    const char *component = gpu_tests_component(config->llvm);
+    struct strings present = gpu_names_visible(vendor, config->host->present_gpus[vendor]);
+    LIST_EACH (gpu, present) {
+        bool tested = gpu == present.items && strings_have(config->tests, component);
+        struct toolkit_fault fault = tested ? why_tests_fail(config, *gpu)
+                                     : verify_would_run_on(config, *gpu)
+                                         ? why_nothing_runs(config, vendor)
+                                         : (struct toolkit_fault){0};
+        if (!fault.problem)
+            continue;
         doctor_problem(
-            doctor, SEVERITY_WARNING, "GPU tests",
-            text_format("the tests of %s will run on this machine's %s and fail, because %s",
-                        component, present.items[0], fault.problem),
-            text_format("%s; or hide the GPU from the build: export %s=", fault.remedy,
-                        vendors[vendor].visible_devices));
+            doctor, doctor->plan ? SEVERITY_ERROR : SEVERITY_WARNING, "GPU",
+            text_format("%s would run on this machine's %s and fail, because %s",
+                        tested ? text_format("the tests of %s", component) : "`verify`", *gpu,
+                        fault.problem),
+            text_format("%s; or build without it: --%s none; or hide it from the build: export %s=",
+                        fault.remedy, vendors[vendor].key, vendors[vendor].visible_devices));
+        return;
+    }
 }
 
 void examine_toolkits(struct doctor *doctor)
@@ -73,6 +113,6 @@ void examine_toolkits(struct doctor *doctor)
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         if (config_offloads_to(doctor->config, vendor))
             examine_toolkit(doctor, vendor);
-        examine_tested_gpu(doctor, vendor);
+        examine_present_gpus(doctor, vendor);
     }
 }

@@ -1,5 +1,6 @@
 #include "engine/environment.h"
 
+#include "host/gpu/detect.h"
 #include "os/path.h"
 
 #include <fnmatch.h>
@@ -17,6 +18,7 @@ struct strings environment_for(const struct plan *plan, const struct step *step)
         "LOGNAME",
         "TMPDIR",
         "CUDA_VISIBLE_DEVICES",
+        "CUDA_DEVICE_ORDER",
         "ROCR_VISIBLE_DEVICES",
         "LLBOOT_SLICE_TESTS",
         "CMAKE_PREFIX_PATH",
@@ -35,6 +37,10 @@ struct strings environment_for(const struct plan *plan, const struct step *step)
     LIST_EACH (name, names)
         if (getenv(*name))
             strings_add(&environment, text_format("%s=%s", *name, getenv(*name)));
+    if (step && step_has(step, ON_GPU) && !strings_have(names, "LD_LIBRARY_PATH") &&
+        gpu_driver_folders().count)
+        strings_add(&environment,
+                    text_format("LD_LIBRARY_PATH=%s", strings_join(gpu_driver_folders(), ":")));
     if (step)
         strings_add_all(&environment, step->env);
     return environment;

@@ -10,6 +10,7 @@
 /* Pieces differ in length, so each worker takes the next one when it is free. */
 struct queue {
     atomic_size_t taken, done;
+    bool quiet;
 };
 
 static _Noreturn void work_through(struct queue *queue, size_t count, piece_of_work *work,
@@ -20,7 +21,7 @@ static _Noreturn void work_through(struct queue *queue, size_t count, piece_of_w
         void *scope = mem_scope_begin();
         struct diag diag = {0};
         ok = work(context, i, &diag);
-        if (ok)
+        if (ok && !queue->quiet)
             tell_count(++queue->done, count);
         tell_messages(&diag);
         mem_scope_end(scope);
@@ -29,10 +30,11 @@ static _Noreturn void work_through(struct queue *queue, size_t count, piece_of_w
     _exit(ok ? EXIT_OK : EXIT_FAILED);
 }
 
-bool fan_out(size_t count, long jobs, piece_of_work *work, const void *context)
+static bool run_all(size_t count, long jobs, piece_of_work *work, const void *context, bool quiet)
 {
     size_t workers = MIN((size_t)MAX(1, jobs), count);
     struct queue *queue = mem_shared(sizeof *queue);
+    queue->quiet = quiet;
     LIST_OF(pid_t) children = {0};
     for (size_t i = 0; i < workers; i++) {
         pid_t child = process_fork();
@@ -44,4 +46,14 @@ bool fan_out(size_t count, long jobs, piece_of_work *work, const void *context)
     LIST_EACH (child, children)
         ok &= process_wait(*child, 0).status == 0;
     return ok;
+}
+
+bool fan_out(size_t count, long jobs, piece_of_work *work, const void *context)
+{
+    return run_all(count, jobs, work, context, false);
+}
+
+bool fan_out_quietly(size_t count, long jobs, piece_of_work *work, const void *context)
+{
+    return run_all(count, jobs, work, context, true);
 }

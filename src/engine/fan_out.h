@@ -10,4 +10,7 @@ typedef bool piece_of_work(const void *context, size_t index, struct diag *diag)
  * results back. Shows progress and the children's messages. False if a piece failed. */
 bool fan_out(size_t count, long jobs, piece_of_work *work, const void *context);
 
+/* The same with no progress, for a command whose output is a result. */
+bool fan_out_quietly(size_t count, long jobs, piece_of_work *work, const void *context);
+
 #endif

@@ -1,10 +1,14 @@
 #include "host/host.h"
 
 #include "base/facts.h"
+#include "host/git.h"
 #include "host/llvm_source.h"
+#include "model/releases.h"
 #include "os/input.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "os/stored.h"
+#include "recipe/values.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -39,12 +43,23 @@ static const char *partner_of(const char *compiler, bool want_cxx)
     return want_cxx ? "g++" : "gcc";
 }
 
-static const char *default_cc(const struct recipe *recipe)
+/* Only the preset `runtimes` starts from a clang. With no version named, that is the one of the
+ * default release, or else the newest that is installed. */
+static const char *default_cc(const struct recipe *recipe, const struct host *host)
 {
     if (!text_equal(recipe_text(recipe, OPT_PRESET), "runtimes"))
         return "gcc";
-    const char *versioned = text_format("clang-%d", version_major(recipe_text(recipe, OPT_LLVM)));
-    return path_find_program(versioned) ? versioned : "clang";
+    const char *named = recipe_chose(recipe, OPT_LLVM) ? recipe_text(recipe, OPT_LLVM)
+                        : host->source_version         ? host->source_version
+                                                       : host->kept_version;
+    struct strings versions = STRINGS(named ? named : recipe_text(recipe, OPT_LLVM)),
+                   known = releases_known();
+    for (size_t i = known.count; !named && i > 0; i--)
+        strings_add(&versions, known.items[i - 1]);
+    LIST_EACH (version, versions)
+        if (path_find_program(text_format("clang-%d", version_major(*version))))
+            return text_format("clang-%d", version_major(*version));
+    return "clang";
 }
 
 static const char *folder_of_library(const char *compiler, const char *library, bool follow_link)
@@ -59,7 +74,7 @@ static void probe_compilers(const struct recipe *recipe, struct host *host)
 {
     const char *cc = recipe_text(recipe, OPT_HOST_CC), *cxx = recipe_text(recipe, OPT_HOST_CXX);
     if (!cc)
-        cc = cxx ? partner_of(cxx, false) : default_cc(recipe);
+        cc = cxx ? partner_of(cxx, false) : default_cc(recipe, host);
     const char *banner = process_ask(STRINGS(cc, "--version"));
     host->is_clang = banner && strstr(banner, "clang version");
     const char *version_flag = host->is_clang ? "-dumpversion" : "-dumpfullversion";
@@ -145,25 +160,55 @@ static void probe_named_files(const struct recipe *recipe, struct host *host, st
         if (prefix && *prefix == '/')
             host->library_folders[id] = path_glob(prefix, "{lib,lib64,lib/*-linux-gnu}/.");
     }
-    const char *source = recipe_text(recipe, OPT_SOURCE), *train = recipe_text(recipe, OPT_TRAIN);
-    host->source_exists = source && path_exists(source);
-    host->source_is_folder = source && path_is_folder(source);
-    host->source_version = host->source_is_folder ? tree_version(source) : NULL;
+    const char *train = recipe_text(recipe, OPT_TRAIN);
     host->train = train ? path_find_program(train) : NULL;
     host->train_exists = train && path_exists(train);
+}
+
+const char *host_cache(const struct recipe *recipe)
+{
+    const char *home = variable("XDG_CACHE_HOME");
+    return recipe_text(recipe, OPT_CACHE)
+               ? recipe_text(recipe, OPT_CACHE)
+               : path_absolute("llboot",
+                               home && *home == '/' ? home : path_join(path_home(), ".cache"));
+}
+
+static void probe_source(const struct recipe *recipe, struct host *host)
+{
+    const char *source = recipe_text(recipe, OPT_SOURCE), *ref = recipe_text(recipe, OPT_REF);
+    host->source_exists = source && path_exists(source);
+    host->source_is_folder = source && path_is_folder(source);
+    if (!source || !ref) {
+        host->source_version = host->source_is_folder ? tree_version(source) : NULL;
+        return;
+    }
+    const char *repository = value_is_url(source) ? git_mirror(host->cache, source) : source;
+    host->repository = git_is_repository(repository) ? repository : NULL;
+    host->commit = git_commit(repository, value_is_url(source) ? git_mirrored(ref) : ref);
+    host->source_version = host->commit ? git_llvm_version(repository, host->commit) : NULL;
+}
+
+static void probe_kept_version(const struct recipe *recipe, struct host *host)
+{
+    const char *work = recipe_text(recipe, OPT_WORK), *prefix = recipe_text(recipe, OPT_PREFIX);
+    if (work)
+        host->kept_version =
+            json_text(stored_peek(path_join(work, PLAN_FILE), "plan"), "llvm_version");
+    if (prefix && !host->kept_version)
+        host->kept_version =
+            json_text(stored_peek(path_join(prefix, MANIFEST_PATH), "manifest"), "llvm_version");
 }
 
 struct host host_probe(const struct recipe *recipe, struct diag *diag)
 {
     struct utsname system;
     uname(&system);
-    const char *cache_home = variable("XDG_CACHE_HOME");
     struct host host = {
         .machine = text_copy(system.machine),
         .resources = resources_allocated(),
         .slurm_nodes = resources_slurm_nodes(),
-        .cache_home =
-            cache_home && *cache_home == '/' ? cache_home : path_join(path_home(), ".cache"),
+        .cache = host_cache(recipe),
         .root = geteuid() == 0,
         .cmake = host_find_tool("cmake", "--version"),
         .ninja = host_find_tool("ninja", "--version"),
@@ -171,6 +216,8 @@ struct host host_probe(const struct recipe *recipe, struct diag *diag)
         .linker = path_find_program("ld"),
         .toolkits = {variable("CUDA_HOME"), variable("ROCM_PATH")},
     };
+    probe_source(recipe, &host);
+    probe_kept_version(recipe, &host);
     probe_compilers(recipe, &host);
     probe_python(recipe_text(recipe, OPT_PYTHON), &host);
     host.gcc_module = module_of(&host);

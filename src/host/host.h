@@ -16,7 +16,7 @@ struct host {
     const char *machine; /* uname -m */
     struct resources resources;
     long slurm_nodes; /* of the allocation that llboot runs in; 0 outside one */
-    const char *cache_home;
+    const char *cache;
     bool root;
 
     struct tool cc, cxx;
@@ -34,7 +34,9 @@ struct host {
 
     const char *gcc_module; /* the loaded module that the compiler comes from; may be NULL */
 
-    const char *source_version; /* of the recipe's source, if that is a folder with LLVM in it */
+    const char *kept_version;        /* of the work directory or install that the recipe names */
+    const char *repository, *commit; /* that `ref` leads to; each may be NULL */
+    const char *source_version; /* of that commit, or of the recipe's source if that is a folder */
     bool source_is_folder, source_exists;
 
     /* What the recipe names. */
@@ -49,6 +51,7 @@ struct host {
 /* On PATH; its version is the first number that it prints for that flag. */
 struct tool host_find_tool(const char *name, const char *version_flag);
 
+const char *host_cache(const struct recipe *recipe);
 struct host host_probe(const struct recipe *recipe, struct diag *diag);
 
 #endif

@@ -13,14 +13,17 @@ static long version_part(const char *cmake, const char *part)
     return found ? strtol(found + strlen(opening), NULL, 10) : 0;
 }
 
-const char *tree_version(const char *folder)
+const char *version_in_cmake(const char *top, const char *module)
 {
-    const char *top = file_read(path_join(folder, "llvm/CMakeLists.txt"), NULL);
-    const char *module =
-        file_read(path_join(folder, "cmake/Modules/LLVMVersion.cmake"), NULL); /* from 19 */
     const char *cmake = top && module ? module : top;
     if (!cmake || !version_part(cmake, "MAJOR"))
         return NULL;
     return text_format("%ld.%ld.%ld", version_part(cmake, "MAJOR"), version_part(cmake, "MINOR"),
                        version_part(cmake, "PATCH"));
+}
+
+const char *tree_version(const char *folder)
+{
+    return version_in_cmake(file_read(path_join(folder, TOP_CMAKE_FILE), NULL),
+                            file_read(path_join(folder, VERSION_CMAKE_FILE), NULL));
 }

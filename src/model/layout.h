@@ -28,7 +28,8 @@
 #define TREE_FILE "source/tree.json"
 /* The paths that are being written, for as long as that lasts. */
 #define PENDING_INDEX "source/pending.index"
-#define BASE_INDEX "source/base.index" /* the source that the tree was last made from */
+#define CHECKOUT_FOLDER "source/checkout" /* of the commit that `ref` names */
+#define BASE_INDEX "source/base.index"    /* the source that the tree was last made from */
 #define FOLDER_INDEX "source/folder.index"
 #define ARCHIVE_INDEX "source/archive.index"
 #define ARCHIVE_FILE "source/archive.json" /* the name and checksum of that archive */
@@ -63,6 +64,9 @@
 #define MANIFEST_PATH "share/llboot/manifest.json"
 /* With it, and the patches beside it, `llboot build` repeats the build. */
 #define RECIPE_PATH "share/llboot/recipe.yaml"
+/* What works on which device. They are no part of the manifest, since other nodes add to them. */
+#define TABLE_PATH "share/llboot/offload.json"
+#define TABLE_TEXT_PATH "share/llboot/offload.txt"
 #define SITE_FOLDER "share/llboot/site"
 
 #endif

@@ -105,7 +105,8 @@ struct strings plan_libraries(const struct plan *plan)
 
 const char *plan_in_users_paths(const struct plan *plan, const char *text)
 {
-    if (!text || !plan->sources.folder || plan->sources.patches.count)
+    if (!text || !plan->sources.folder || plan->sources.commit ||
+        (plan->sources.patches.count && !plan->sources.patches.items[0].shipped))
         return text;
     return text_replace(text, text_format("%s/", plan->source),
                         text_format("%s/", plan->sources.folder));

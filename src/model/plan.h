@@ -18,6 +18,7 @@ enum step_trait {
     NINJA = 4,      /* its command is `ninja -C FOLDER TARGET... -jN` */
     READS_TREE = 8, /* its work counts only if nobody has edited the tree meanwhile */
     URGENT = 16,    /* it starts before longer steps, since its failure makes those pointless */
+    ON_GPU = 32,    /* it may run programs on a GPU, and gets the drivers' folders */
 };
 
 struct step_kind_facts {
@@ -90,10 +91,12 @@ struct origin {
 
 struct patch {
     const char *name, *text;
+    bool shipped; /* it is llboot's own, and is left out if it does not apply */
 };
 
 struct sources {
-    const char *folder; /* NULL for an archive */
+    const char *folder;              /* NULL for an archive */
+    const char *repository, *commit; /* if that folder is llboot's checkout of these */
     LIST_OF(struct origin) origins;
     LIST_OF(struct patch) patches;
 };

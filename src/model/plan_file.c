@@ -64,11 +64,14 @@ const struct field origin_fields[] = {
 static const struct field patch_fields[] = {
     FIELD(patch, name),
     FIELD(patch, text),
+    FIELD(patch, shipped),
     {0},
 };
 
 static const struct field sources_fields[] = {
     FIELD(sources, folder),
+    FIELD(sources, repository),
+    FIELD(sources, commit),
     LIST_FIELD(sources, origins, origin_fields),
     LIST_FIELD(sources, patches, patch_fields),
     {0},

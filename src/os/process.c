@@ -58,11 +58,13 @@ static _Noreturn void become(const struct command *command, int output, int erro
     end_with(parent);
     if (command->own_group)
         setpgid(0, 0);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(open(command->input ? command->input : "/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     if (output >= 0) {
         dup2(output, STDOUT_FILENO);
         dup2(errors >= 0 ? errors : open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
     }
+    if (command->errors)
+        dup2(open(command->errors, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), STDERR_FILENO);
     if (command->clean_environment)
         clearenv();
     LIST_EACH (variable, command->environment)
@@ -147,10 +149,14 @@ struct outcome process_capture(const struct command *command)
     return capture(command, true);
 }
 
+char *process_answer(const struct command *command)
+{
+    struct outcome outcome = capture(command, false);
+    return outcome.status == 0 ? text_trim(outcome.output) : NULL;
+}
+
 char *process_ask(struct strings argv)
 {
-    struct command probe = {
-        .argv = argv, .environment = STRINGS("LC_ALL=C"), .time_limit = PROBE_SECONDS};
-    struct outcome outcome = capture(&probe, false);
-    return outcome.status == 0 ? text_trim(outcome.output) : NULL;
+    return process_answer(&(struct command){
+        .argv = argv, .environment = STRINGS("LC_ALL=C"), .time_limit = PROBE_SECONDS});
 }

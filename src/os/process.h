@@ -10,6 +10,8 @@ struct command {
     struct strings argv;
     const char *program;        /* started under the name argv[0]; NULL: that itself */
     const char *folder;         /* NULL: the current one */
+    const char *input;          /* a file; NULL: none */
+    const char *errors;         /* a file for standard error; NULL: it goes with the output */
     struct strings environment; /* NAME=VALUE; added to the inherited variables */
     bool clean_environment;     /* inherit none */
     bool own_group;             /* lead a process group, so that a signal reaches all of it */
@@ -36,7 +38,9 @@ struct outcome process_wait(pid_t child, double started);
 struct outcome process_run(const struct command *command);
 /* Runs, collecting standard output and error together. */
 struct outcome process_capture(const struct command *command);
-/* The trimmed standard output of a quick probe; NULL unless it exits with 0. */
+/* The trimmed standard output; NULL unless it exits with 0. */
+char *process_answer(const struct command *command);
+/* The same for a quick probe. */
 char *process_ask(struct strings argv);
 
 /* Seconds on a clock that never jumps. */

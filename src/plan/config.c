@@ -68,11 +68,10 @@ static void resolve_folders(struct config *config, struct diag *diag)
     bool usual = text_equal(preset, "default") || text_equal(preset, "core");
     const char *name = text_format("llvm-%s%s%s", usual ? "" : text_replace(preset, "-llvm", ""),
                                    usual ? "" : "-", config->llvm);
-    config->cache = recipe_text(recipe, OPT_CACHE);
+    config->cache = config->host->cache;
     config->work = recipe_text(recipe, OPT_WORK);
     config->prefix = recipe_text(recipe, OPT_PREFIX);
-    if (!config->cache)
-        config->cache = path_absolute("llboot", config->host->cache_home);
+
     config->store = recipe_switch(recipe, OPT_STORE) ? recipe_text(recipe, OPT_STORE) : NULL;
     if (text_equal(config->store, "true"))
         config->store = path_join(config->cache, "store");

@@ -32,7 +32,15 @@ static void add_gpu(struct config *config, enum vendor vendor, const char *word,
 static void add_present_gpus(struct config *config, enum vendor vendor, struct diag *diag)
 {
     const struct gpu_source *present = &config->host->present_gpus[vendor];
+    if (present->failure) {
+        diag_warning(diag, present->place, "the probe for %s GPUs failed, so none is built for: %s",
+                     vendors[vendor].maker, present->failure);
+        diag_remedy(diag, "name them with %s, or say none", option_flag(option_of(vendor)));
+    }
+    struct strings words = {0};
     LIST_EACH (word, present->words)
+        strings_add_once(&words, *word);
+    LIST_EACH (word, words)
         add_gpu(config, vendor, *word, present->place, false, diag);
 }
 

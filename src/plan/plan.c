@@ -1,7 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/digest.h"
-#include "host/gpu/support.h"
+#include "host/gpu/table.h"
 #include "model/plan_file.h"
 #include "os/path.h"
 #include "recipe/write.h"
@@ -43,6 +43,7 @@ static void add_source_steps(struct plan *plan)
     step_add_input(plan, fetch, "llvm", origins.data ? plan->llvm_version : NULL);
 
     struct step *patch = plan_add_step(plan, STEP_PATCH, "patch", STRINGS("fetch"));
+    step_add_input(plan, patch, "the commit", plan->sources.commit);
     LIST_EACH (one, plan->sources.patches) {
         const char *name = path_name(one->name);
         while (pairs_find(patch->inputs, name))
@@ -64,6 +65,8 @@ static struct choices describe_recipe(const struct config *config)
 {
     struct choices choices = recipe_describe(config->recipe);
     choose(&choices, options[OPT_LLVM].key, STRINGS(config->llvm));
+    if (config->sources.commit)
+        choose(&choices, options[OPT_REF].key, STRINGS(config->sources.commit));
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
         choose(&choices, vendors[vendor].key,
                config->gpus[vendor].count ? config->gpus[vendor] : STRINGS("none"));
@@ -73,12 +76,12 @@ static struct choices describe_recipe(const struct config *config)
 static struct pairs describe_fortran_offload(const struct config *config)
 {
     struct pairs answers = {0};
+    struct facts facts = {
+        config->llvm, STRINGS(config_is_on(config, OPT_GPU_FORTRAN_RUNTIME) ? "runtime" : NULL)};
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
         LIST_EACH (name, config->gpus[vendor])
             if (config_has(config, "flang") && config_offloads_to(config, vendor))
-                pairs_put(&answers, *name,
-                          gpu_fortran_support(vendor, config->llvm,
-                                              config_is_on(config, OPT_GPU_FORTRAN_RUNTIME)));
+                pairs_put(&answers, *name, forecast_text("Fortran", *name, facts));
     return answers;
 }
 

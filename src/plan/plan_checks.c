@@ -143,7 +143,7 @@ static struct installation installation_of(const struct config *config)
 static void add_install(struct plan *plan, struct strings needs)
 {
     struct step *step = plan_add_step(plan, STEP_INSTALL, "install", needs);
-    struct strings origin = STRINGS(plan->sources.folder);
+    struct strings origin = STRINGS(plan->sources.folder, plan->sources.commit);
     LIST_EACH (archive, plan->sources.origins)
         strings_add_all(&origin, STRINGS(archive->location, strings_join(archive->sha256, " ")));
     LIST_EACH (patch, plan->sources.patches)

@@ -131,6 +131,7 @@ static void add_target_placeholders(struct pairs *values, const struct config *c
         if (!strings_have(config->experimental_targets, *target))
             strings_add(&usual, *target);
     pairs_put(values, "plugins", strings_join(plugins, ";"));
+    pairs_put(values, "device_triples", strings_join(strings_from(triples.items + 1), ";"));
     pairs_put(values, "runtime_targets", strings_join(triples, ";"));
     pairs_put(values, "targets", stage->final ? strings_join(usual, ";") : config->backend);
     pairs_put(values, "experimental_targets", strings_join(config->experimental_targets, ";"));

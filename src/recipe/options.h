@@ -10,6 +10,7 @@ enum option_id {
     OPT_PRESET,
     OPT_LLVM,
     OPT_SOURCE,
+    OPT_REF,
     OPT_SHA256,
     OPT_PATCHES,
     OPT_OFFLINE,

@@ -1,6 +1,7 @@
 #include "recipe/values.h"
 
 #include "base/units.h"
+#include "model/releases.h"
 #include "os/path.h"
 
 #include <fnmatch.h>
@@ -24,16 +25,17 @@ static const char *read_switch(const char *text, const char **expected)
 
 static const char *read_version(const char *text, const char **expected)
 {
-    *expected = "a whole release number, such as 19.1.7";
+    *expected = "a release such as 22.1.8, a series such as 22, or latest";
     const char *number = text_lower(text);
+    if (text_equal(number, "latest"))
+        return release_newest(NULL);
     static const char *const prefixes[] = {"llvmorg-", "llvm-", "v"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (text_starts(number, prefixes[i]))
             number += strlen(prefixes[i]);
-    const char *rest = number + strspn(number, "0123456789.");
-    bool valid = fnmatch("[1-9]*.[0-9]*.[0-9]*", number, 0) == 0 &&
-                 (!*rest || fnmatch("-rc[0-9]", rest, 0) == 0);
-    return valid ? number : NULL;
+    return fnmatch("[1-9]*([0-9])?(.+([0-9])?(.+([0-9])?(-rc[0-9])))", number, FNM_EXTMATCH) == 0
+               ? number
+               : NULL;
 }
 
 static const char *read_checksum(const char *text, const char **expected)
@@ -96,6 +98,10 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
     long long bytes;
     if (id == OPT_LLVM)
         return read_version(text, expected);
+    if (id == OPT_REF) {
+        *expected = "the name of a tag, a branch or a commit";
+        return *text == '-' || strpbrk(text, WHITESPACE ":") ? NULL : text;
+    }
     if (id == OPT_SHA256)
         return read_checksum(text, expected);
     if (id == OPT_SLURM_TIME && text_to_count(text, &number)) {

@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "base/units.h"
+#include "host/gpu/table.h"
 #include "model/checks.h"
 #include "results/verdict.h"
 
@@ -159,6 +160,8 @@ static void add_findings(json_object *status, bool markdown, struct buffer *out)
     add_table(verdict_suites_table(tests), markdown, out);
     add_failures(status, markdown, out);
     add_table(checks_table(json_get(status, "verify")), markdown, out);
+    struct offload_table offload = table_from_json(json_get(json_get(status, "verify"), "offload"));
+    buffer_add(out, table_text(&offload, markdown));
 }
 
 const char *store_text(json_object *status)

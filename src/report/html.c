@@ -3,6 +3,7 @@
 #include "base/data.h"
 #include "base/template.h"
 #include "base/units.h"
+#include "host/gpu/table.h"
 #include "model/checks.h"
 #include "report/build.h"
 #include "results/verdict.h"
@@ -123,6 +124,9 @@ char *build_html(json_object *status)
     add_tests(&page, status);
     add_compare(&page, json_get(status, "compare"));
     add_table(&page, "Verify", checks_table(json_get(status, "verify")));
+    struct offload_table offload = table_from_json(json_get(json_get(status, "verify"), "offload"));
+    add_table(&page, "Offload", table_grid(&offload));
+    add_lines(&page, table_remarks(&offload));
     add_table(&page, "The slowest files", build_slowest_table(status));
     add_table(&page, "Stages", build_stages_table(status));
     add_table(&page, "Steps", build_steps_table(status));

@@ -20,6 +20,8 @@ char *plan_headline(const struct plan *plan)
     TABLE_ROW(table, "LLVM",
               text_format("%s in %zu stage%s: %s", plan->llvm_version, stages, plural(stages),
                           listed(plan->components)));
+    if (plan->sources.commit)
+        TABLE_ROW(table, "commit", plan->sources.commit);
     TABLE_ROW(table, "targets", listed(plan->targets));
     TABLE_ROW(table, "GPUs",
               gpus.count ? listed(gpus)

@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "base/facts.h"
+#include "base/json.h"
 
 enum lit_code {
     LIT_PASS,
@@ -61,6 +62,7 @@ struct results {
     struct strings gaps; /* reasons why these results are incomplete */
     struct facts facts;  /* of the run, as far as the input says */
     size_t announced;    /* the tests that the logs' headers promise */
+    json_object *about;  /* further members for the file that they are written to; may be NULL */
     bool end_unproven;   /* some are from lit's JSON, which looks whole even if lit was stopped */
 };
 

@@ -28,6 +28,10 @@ bool results_write(const char *path, const struct results *results, struct diag 
     json_put_strings(head, "facts", results->facts.words);
     json_put_strings(head, "incomplete", results->gaps);
 
+    struct strings keys = json_keys(results->about);
+    LIST_EACH (key, keys)
+        json_put(head, *key, json_get(results->about, *key));
+
     /* The tests follow one to a line, with no tree of them all in memory. */
     struct buffer text = {0};
     const char *opening = json_compact(head);

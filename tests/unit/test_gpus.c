@@ -55,7 +55,30 @@ static void the_kernels_topology(void **state)
     put_file(nodes, "1/properties", "simd_count 440\ngfx_target_version 90010\n");
     put_file(nodes, "2/properties", "gfx_target_version 90010\n");
     put_file(nodes, "3/properties", "gfx_target_version 110001\n");
-    assert_string_equal(strings_join(gpu_read_kfd(nodes), " "), "gfx90a gfx1101");
+    assert_string_equal(strings_join(gpu_read_kfd(nodes).words, " "), "gfx90a gfx90a gfx1101");
+}
+
+static void a_scheduler_gives_out_some_gpus(void **state)
+{
+    static const char *const rows[][2] = {
+        {NULL, "sm_80 sm_90"},
+        {"1", "sm_90"},
+        {"2,0", "sm_90 sm_80"},
+        {"GPU-bb", "sm_90"},
+        {"gpu-AA11,1", "sm_80 sm_90"},
+        {"", ""},
+        {"-1", ""},
+        {"NoDevFiles", ""},
+        {"0,7,1", "sm_80"},
+        {"GPU-ff", ""},
+        {"MIG-12", "sm_80 sm_90"},
+    };
+    struct gpu_source machine = {STRINGS("8.0", "9.0", "9.0"),
+                                 .uuids = STRINGS("GPU-aa11", "GPU-bb22", "GPU-cc33")};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_string_equal(strings_join(gpu_names_chosen(VENDOR_NVIDIA, machine, rows[i][0]), " "),
+                            rows[i][1]);
 }
 
 static void the_hardware_behind_a_name(void **state)
@@ -73,6 +96,7 @@ int test_gpus(void)
         cmocka_unit_test(nvidia_spellings),
         cmocka_unit_test(amd_spellings),
         cmocka_unit_test(the_kernels_topology),
+        cmocka_unit_test(a_scheduler_gives_out_some_gpus),
         cmocka_unit_test(the_hardware_behind_a_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,7 +38,7 @@ static void a_plan_for_another_machine(void **state)
     struct host host = {
         .machine = "aarch64",
         .resources = {128, 32 * GIB},
-        .cache_home = "/scratch",
+        .cache = "/scratch",
         .cc = {"/apps/gcc/bin/gcc", "13.2.0"},
         .cxx = {"/apps/gcc/bin/g++", "13.2.0"},
         .gcc_libraries = "/apps/gcc/lib64",

@@ -5,9 +5,9 @@
 
 const struct vendor_names vendors[VENDOR_COUNT] = {
     [VENDOR_NVIDIA] = {"NVIDIA", "cuda", "NVPTX", "cuda", "nvptx", "sm_", "CUDA", "/usr/local/cuda",
-                       "CUDA_VISIBLE_DEVICES"},
+                       "CUDA_VISIBLE_DEVICES", "libcuda.so"},
     [VENDOR_AMD] = {"AMD", "amdgpu", "AMDGPU", "amdgpu", "amdgpu", "gfx", "ROCm", "/opt/rocm",
-                    "ROCR_VISIBLE_DEVICES"},
+                    "ROCR_VISIBLE_DEVICES", "libhsa-runtime64.so"},
 };
 
 static bool matches(const char *pattern, const char *text)

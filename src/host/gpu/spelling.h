@@ -9,7 +9,8 @@ enum vendor { VENDOR_NVIDIA, VENDOR_AMD, VENDOR_COUNT };
 struct vendor_names {
     const char *maker, *key, *backend, *plugin, *json, *prefix;
     const char *toolkit, *default_toolkit; /* where clang looks if none is named */
-    const char *visible_devices;           /* the variable with which a scheduler hands them out */
+    const char *visible_devices;           /* the variable with which a scheduler gives them out */
+    const char *driver;                    /* the library that the offload runtime opens */
 };
 extern const struct vendor_names vendors[VENDOR_COUNT];
 

@@ -60,10 +60,21 @@ const char *gpu_triple(enum vendor vendor, const char *llvm)
     return first_answer("triple", llvm, STRINGS(vendors[vendor].key));
 }
 
-const char *gpu_fortran_support(enum vendor vendor, const char *llvm, bool with_runtime)
+struct strings gpu_rocm_abi(const char *llvm)
 {
-    return first_answer("fortran", llvm,
-                        STRINGS(vendors[vendor].key, with_runtime ? "runtime" : NULL));
+    const char *answer = first_answer("rocm_abi", llvm, (struct strings){0});
+    return text_split(answer ? answer : "", " ");
+}
+
+struct toolkit_fault gpu_cuda_driver_fault(const char *cuda, const char *folder, const char *driver)
+{
+    const char *least = node_text(node_get(data_yaml(TOOLKITS), "driver_for_cuda"),
+                                  text_format("%d", version_major(cuda)));
+    if (least && version_compare(driver, least) < 0)
+        return (struct toolkit_fault){
+            text_format("the driver %s cannot load what CUDA %s in %s makes", driver, cuda, folder),
+            text_format("use an older CUDA (--cuda-path), or a driver from %s on", least)};
+    return (struct toolkit_fault){0};
 }
 
 const char *gpu_tests_component(const char *llvm)

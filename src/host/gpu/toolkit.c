@@ -92,6 +92,12 @@ static struct toolkit_fault rocm_fault(const struct toolkit *toolkit, const char
                         folder, toolkit->bitcode_major, toolkit->llvm),
             text_format("name an older ROCm with --rocm-path, or build LLVM %d or newer",
                         toolkit->bitcode_major)};
+    struct strings abi = gpu_rocm_abi(toolkit->llvm);
+    if (abi.count &&
+        !path_exists(text_format("%s/oclc_abi_version_%s.bc", libraries, abi.items[0])))
+        return (struct toolkit_fault){
+            text_format("the ROCm in %s is too old for LLVM %s", folder, toolkit->llvm),
+            text_format("name ROCm %s or newer with --rocm-path", abi.items[1])};
     const char *number = processor + strlen(vendors[VENDOR_AMD].prefix);
     if (!path_exists(text_format("%s/oclc_isa_version_%s.bc", libraries, number)))
         return (struct toolkit_fault){
@@ -108,6 +114,6 @@ struct toolkit_fault toolkit_build_fault(const struct toolkit *toolkit, const ch
 struct toolkit_fault toolkit_load_fault(const struct toolkit *toolkit)
 {
     const char *version = toolkit->cuda_version;
-    return version ? gpu_cuda_load_fault(version, toolkit->folder, toolkit->llvm)
-                   : (struct toolkit_fault){0};
+    return version && toolkit->llvm ? gpu_cuda_load_fault(version, toolkit->folder, toolkit->llvm)
+                                    : (struct toolkit_fault){0};
 }

@@ -17,6 +17,13 @@ static const char *folder_with(const char *root, const char *pattern)
     return found.count ? path_below(path_parent(found.items[0]), root) : NULL;
 }
 
+/* From LLVM 21 on, each maker's device runtime has a folder of its own. */
+static const char *device_triple(const char *root, const char *maker)
+{
+    const char *folder = folder_with(root, text_format("lib/%s*/libompdevice.a", maker));
+    return folder ? path_name(folder) : NULL;
+}
+
 static struct pairs placeholders_of(const char *root, const struct plan *plan)
 {
     const struct installation *install = &plan->installation;
@@ -28,6 +35,9 @@ static struct pairs placeholders_of(const char *root, const struct plan *plan)
         {"sysroot", install->sysroot},
         {"sysroot_loader", install->sysroot ? install->loader : NULL},
         {"triple", plan->triple},
+        {"nvptx_bitcode", folder_with(root, "lib/{*/,}libomptarget-nvptx*.bc")},
+        {"nvptx_triple", device_triple(root, "nvptx")},
+        {"amdgpu_triple", device_triple(root, "amd")},
         {"openmp_headers", folder_with(root, "{lib/clang/*/,}include/omp.h")},
         {"openmp_libraries", folder_with(root, "lib/{*/,}libomp.so")},
     };

@@ -44,17 +44,42 @@ static bool exchange(const char *a, const char *b, struct diag *diag)
     return file_rename(b, aside, diag) && file_rename(a, b, diag) && file_rename(aside, a, diag);
 }
 
-/* A failure is always shown; a pass only if `show` is set, and otherwise just logged. */
-static bool check(const char *root, const struct plan *plan, bool show, struct diag *diag)
+/* The table is filled before the toolchain takes its place, and shown afterwards. What GPU nodes
+ * have recorded of the same files stays. */
+static bool keep_table(const char *root, const struct plan *plan, struct verification *found,
+                       struct diag *diag)
 {
-    json_object *checks = verify_toolchain(root, (struct verify_extras){.work = plan->work}, diag);
-    if (!checks)
+    struct offload_table earlier = prefix_table(plan->prefix),
+                         here = table_from_json(json_get(found->checks, "offload"));
+    if (!found->table.cells.count)
+        return true;
+    if (text_equal(earlier.toolchain, found->table.toolchain)) {
+        table_merge(&found->table, &earlier);
+        table_merge(&found->table, &here);
+    }
+    return prefix_write_table(root, &found->table, diag);
+}
+
+/* A failure is always shown; a pass only once the toolchain is in place, and otherwise just logged.
+ */
+static bool check(const char *root, const struct plan *plan, bool in_place, struct diag *diag)
+{
+    struct verification found;
+    struct verify_extras extras = {
+        .work = plan->work, .jobs = (long)plan->jobs, .without_table = in_place};
+    if (!verify_toolchain(&found, root, extras, diag) || !keep_table(root, plan, &found, diag))
         return false;
-    if (show || !checks_passed(checks))
-        tell(checks_text(checks, false));
+    struct offload_table table = prefix_table(root);
+    if (table.cells.count)
+        fields_write(json_put_object(found.checks, "offload"), offload_table_fields, &table);
+    const char *text =
+        text_format("%s%s", checks_text(found.checks, false), table_text(&table, false));
+    if (in_place || !checks_passed(found.checks))
+        tell(text);
     else
-        puts(checks_text(checks, false));
-    return stored_write(path_join(plan->work, VERIFY_FILE), checks, diag) && checks_passed(checks);
+        puts(text);
+    return stored_write(path_join(plan->work, VERIFY_FILE), found.checks, diag) &&
+           checks_passed(found.checks);
 }
 
 static bool stage_files(const struct places *places, const char *root, const struct plan *plan,

@@ -23,12 +23,15 @@ static void describe_source(json_object *manifest, const struct plan *plan)
                 *patches = json_put_array(manifest, "patches");
     json_object *tree = stored_peek(path_join(plan->work, TREE_FILE), "tree"),
                 *origin = json_get(tree, "origin");
-    json_put_text(source, "folder", plan->sources.folder);
+    json_put_text(source, "folder", plan->sources.commit ? NULL : plan->sources.folder);
+    json_put_text(source, "commit", plan->sources.commit);
     json_put_int(manifest, "source_date", json_int(tree, "source_date"));
     json_put_text(source, "tree", json_text(tree, "digest"));
     json_put_text(source, "archive", json_text(origin, "archive"));
     json_put_text(source, "sha256", json_text(origin, "sha256"));
     LIST_EACH (patch, plan->sources.patches) {
+        if (patch->shipped && strings_have(json_strings(tree, "patches_left_out"), patch->name))
+            continue;
         json_object *entry = json_append_object(patches);
         json_put_text(entry, "name", patch->name);
         json_put_text(entry, "sha256", digest_bytes(patch->text, strlen(patch->text)));

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 
+#include "base/facts.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/stored.h"
@@ -15,6 +16,26 @@ json_object *manifest_read(const char *prefix)
 {
     json_object *manifest = stored_peek(path_join(prefix, MANIFEST_PATH), "manifest");
     return manifest ? manifest_without_secrets(manifest) : NULL;
+}
+
+const char *manifest_identity(json_object *manifest)
+{
+    json_object *digests = json_get(manifest, "sha256");
+    return manifest ? digest_short(json_compact(digests ? digests : manifest)) : NULL;
+}
+
+struct offload_table prefix_table(const char *prefix)
+{
+    return table_from_json(stored_peek(path_join(prefix, TABLE_PATH), "offload"));
+}
+
+bool prefix_write_table(const char *prefix, const struct offload_table *table, struct diag *diag)
+{
+    return file_update(
+               path_join(prefix, TABLE_PATH),
+               json_pretty(fields_write(stored_new("offload"), offload_table_fields, table)),
+               diag) &&
+           file_update(path_join(prefix, TABLE_TEXT_PATH), table_text(table, false), diag);
 }
 
 struct strings prefix_python_folders(const char *root)
@@ -46,7 +67,8 @@ static void sort_files(struct prefix *prefix)
         if (!index_find(&prefix->files, *file))
             strings_add(&prefix->missing, *file);
     LIST_EACH (entry, prefix->files) {
-        if (text_equal(entry->path, MANIFEST_PATH) || text_starts(entry->path, SITE_FOLDER "/") ||
+        if (text_equal(entry->path, MANIFEST_PATH) || text_equal(entry->path, TABLE_PATH) ||
+            text_equal(entry->path, TABLE_TEXT_PATH) || text_starts(entry->path, SITE_FOLDER "/") ||
             (text_equal(entry->path, PTXAS_LINK) && entry->kind == ENTRY_LINK))
             continue;
         if (!map_get(is_listed, entry->path))
@@ -99,7 +121,16 @@ static bool keeps_all_parts(const struct prefix *prefix, const struct plan *plan
     LIST_EACH (part, had)
         if (!strings_have(planned, *part))
             strings_add(&lost, *part);
-    if (!lost.count || !prefix->files.count || plan->replace)
+    const char *version = json_text(prefix->manifest, "llvm_version");
+    if (!prefix->files.count || plan->replace)
+        return true;
+    if (version && version_major(version) != version_major(plan->llvm_version)) {
+        diag_error(diag, NULL,
+                   "the prefix %s holds LLVM %s, which this install would replace with %s",
+                   prefix->path, version, plan->llvm_version);
+        return diag_remedy(diag, "give --prefix another folder, or add --replace");
+    }
+    if (!lost.count)
         return true;
     diag_error(diag, NULL, "this install would take %s out of the prefix %s",
                strings_join(lost, ", "), prefix->path);

@@ -3,11 +3,19 @@
 #define LLBOOT_STEPS_PREFIX_PREFIX_H
 
 #include "base/json.h"
+#include "host/gpu/table.h"
 #include "model/plan.h"
 #include "os/index.h"
 
 /* With no secrets, which those of 0.1.0 may hold. NULL if llboot did not install there. */
 json_object *manifest_read(const char *prefix);
+/* A digest of its files; NULL with no manifest. */
+const char *manifest_identity(json_object *manifest);
+
+/* Empty if there is none. */
+struct offload_table prefix_table(const char *prefix);
+bool prefix_write_table(const char *prefix, const struct offload_table *table, struct diag *diag);
+
 /* Those that hold Python bindings, as whole paths. */
 struct strings prefix_python_folders(const char *root);
 

@@ -101,6 +101,27 @@ static enum exit_code apply(struct series *series, const char *name, const char 
     return EXIT_FAILED;
 }
 
+/* All or nothing. It does not fit a source that has this fix already, or lacks those files. */
+static bool apply_shipped(struct series *series, const struct patch *patch, struct patched *patched,
+                          struct diag *diag)
+{
+    const char *path = text_format("%s.patch", series->folder);
+    struct strings names = patch_names(patch->text);
+    LIST_EACH (file, names)
+        if (!copy_original(series, patch_strip(*file, 1), diag))
+            return false;
+    struct command trial = command_for(patch->text, 1, path);
+    trial.folder = series->folder;
+    strings_add_all(&trial.argv, STRINGS("--dry-run", "--fuzz=0"));
+    if (!file_write(path, patch->text, diag))
+        return false;
+    if (process_capture(&trial).status == 0)
+        return apply(series, patch->name, patch->text, diag) == EXIT_OK;
+    printf("left out llboot's own %s, which does not apply\n", patch->name);
+    strings_add(&patched->left_out, patch->name);
+    return true;
+}
+
 /* patch cannot change a file that an earlier commit of the same mailbox has renamed. */
 static struct strings commits_of(const char *text)
 {
@@ -144,7 +165,9 @@ enum exit_code patch_series(struct patched *patched, const struct base *base, st
         return EXIT_OK;
     struct series state = {base, patched->folder, folders_of(&base->files)};
     LIST_EACH (patch, base->plan->sources.patches) {
-        struct strings commits = commits_of(patch->text);
+        if (patch->shipped && !apply_shipped(&state, patch, patched, diag))
+            return EXIT_FAILED;
+        struct strings commits = patch->shipped ? (struct strings){0} : commits_of(patch->text);
         LIST_EACH (commit, commits) {
             enum exit_code code = apply(&state, patch->name, *commit, diag);
             if (code != EXIT_OK)

@@ -7,8 +7,9 @@
 struct patched {
     const struct base *base;
     const char *folder;
-    struct index changed; /* the files in that folder */
-    struct index files;   /* the whole source, with the patches */
+    struct index changed;    /* the files in that folder */
+    struct index files;      /* the whole source, with the patches */
+    struct strings left_out; /* the names of llboot's own that did not apply */
 };
 
 /* Those of the plan. */

@@ -1,5 +1,6 @@
 #include "steps/source/sync.h"
 
+#include "host/git.h"
 #include "model/layout.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -10,6 +11,7 @@
 #include "steps/stage/folder.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 struct tree {
@@ -129,7 +131,16 @@ static bool describe(const struct patched *wanted, struct diag *diag)
     const struct index_entry *top = index_find(&base->files, "llvm/CMakeLists.txt");
     json_object *tree = stored_new("tree");
     json_put_text(tree, "digest", index_digest(&wanted->files));
-    json_put_int(tree, "source_date", top ? top->modified / SECOND : 0);
+    const struct sources *sources = &base->plan->sources;
+    const char *date =
+        sources->commit ? git_ask(sources->repository, STRINGS("show", "-s", "--no-show-signature",
+                                                               "--format=%ct", sources->commit))
+                        : NULL;
+    json_put_int(tree, "source_date",
+                 date  ? strtoll(date, NULL, 10)
+                 : top ? top->modified / SECOND
+                       : 0);
+    json_put_strings(tree, "patches_left_out", wanted->left_out);
     if (!base->folder)
         json_put(tree, "origin", stored_peek(path_join(base->work, ARCHIVE_FILE), "origin"));
     return index_save(path_join(base->work, BASE_INDEX), &base->files, diag) &&
@@ -143,7 +154,10 @@ static enum exit_code run(const struct plan *plan, const struct step *step, stru
     struct tree tree;
     struct base base;
     struct patched wanted;
-    if (!tree_open(&tree, work, diag) || !base_open(&base, plan, diag))
+    const struct sources *sources = &plan->sources;
+    if ((sources->commit &&
+         !git_check_out(sources->repository, sources->commit, sources->folder, diag)) ||
+        !tree_open(&tree, work, diag) || !base_open(&base, plan, diag))
         return EXIT_FAILED;
     base.in_tree = &tree.now;
     enum exit_code code = patch_series(&wanted, &base, diag);
@@ -198,7 +212,9 @@ static const char *outdated(const struct plan *plan, const struct step *step)
     pid_t child = process_fork();
     if (child == 0)
         _exit(tree_is_as_written(plan->work) ? EXIT_OK : EXIT_FAILED);
-    const char *reason = plan->sources.folder && !plan->slurm_job ? folder_outdated(plan) : NULL;
+    const char *reason = plan->sources.folder && !plan->sources.commit && !plan->slurm_job
+                             ? folder_outdated(plan)
+                             : NULL;
     bool intact = process_wait(child, 0).status == 0;
     return reason || intact ? reason : text_format("%s was changed", plan->source);
 }

@@ -4,7 +4,6 @@
 #include "base/template.h"
 #include "base/units.h"
 #include "engine/explain.h"
-#include "host/gpu/detect.h"
 #include "host/gpu/toolkit.h"
 #include "host/host.h"
 #include "model/checks.h"
@@ -12,7 +11,6 @@
 #include "os/path.h"
 #include "os/process.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define PROGRAM "./program"
@@ -66,12 +64,8 @@ static const char *attempt(const struct trial *trial, const char *line, struct s
     /* With no lld of its own, a driver has to find the system's linker; and CMake, its tools. */
     if (!toolchain_has(toolchain, "lld") || !toolchain->manifest || text_starts(line, "${"))
         strings_add(&command.environment, "PATH=/usr/bin:/bin");
-    /* On a shared node, the other GPUs belong to other people. */
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
-        const char *name = vendors[vendor].visible_devices;
-        if (getenv(name))
-            strings_add(&command.environment, text_format("%s=%s", name, getenv(name)));
-    }
+    if (node_get(trial->check, "gpu"))
+        strings_add_all(&command.environment, trial->verifier->machine.environment);
     struct strings variables = node_words(trial->check, "environment");
     LIST_EACH (variable, variables)
         strings_add(&command.environment, filled(trial, *variable));
@@ -149,10 +143,14 @@ static void run(const struct trial *trial)
     conclude(trial, "ran", text_trim(text_slice(line, strcspn(line, "\n"))));
 }
 
-static void keep(const struct trial *trial, const char *architecture)
+static void keep(const struct trial *trial, const char *device)
 {
-    *LIST_ADD(trial->verifier->kept) = (struct kept_program){
-        trial->name, path_join(trial->folder, PROGRAM), architecture, trial->check};
+    *LIST_ADD(trial->verifier->checked) =
+        (struct program){{.device = device},
+                         trial->name,
+                         .path = path_join(trial->folder, PROGRAM),
+                         .prints = node_text(trial->check, "prints"),
+                         .time_limit = TIME_LIMIT};
 }
 
 static struct strings flags_without_toolkit(const struct trial *trial, enum vendor vendor)
@@ -164,16 +162,6 @@ static struct strings flags_without_toolkit(const struct trial *trial, enum vend
         if (facts_hold(&facts, text_split(*condition, " ")))
             return node_words(ways, *condition);
     return (struct strings){0};
-}
-
-/* NULL if a program for that architecture can run on this machine. */
-static const char *why_not_here(const char *architecture)
-{
-    enum vendor vendor = gpu_vendor_of(architecture);
-    if (!strings_have(gpu_names_in(vendor, gpu_from_machine(vendor)), gpu_hardware(architecture)))
-        return "this machine has no such GPU";
-    return gpu_all_hidden(vendor) ? text_format("%s hides it", vendors[vendor].visible_devices)
-                                  : NULL;
 }
 
 static void try_on_gpu(struct trial trial, const char *architecture)
@@ -192,9 +180,12 @@ static void try_on_gpu(struct trial trial, const char *architecture)
     if (!build(&trial, flags) || !attempt(&trial, "llvm-objdump --offloading " PROGRAM,
                                           (struct strings){0}, text_format(" %s\n", architecture)))
         return;
-    keep(&trial, architecture);
+    const char *fault = offload_fault(&trial.verifier->toolchain, architecture);
+    if (!fault)
+        keep(&trial, architecture);
     const char *obstacle = problem ? text_format("built without %s, since %s", toolkit, problem)
-                                   : why_not_here(architecture);
+                           : fault ? fault
+                                   : machine_lacks(&trial.verifier->machine, architecture);
     if (obstacle)
         conclude(&trial, "compiled",
                  text_format("the program holds a %s image; not run: %s", architecture, obstacle));
@@ -228,7 +219,7 @@ void verify_row(struct verifier *verifier, const struct node *check)
             try_on_gpu(trial, *architecture);
     } else if (build(&trial, (struct strings){0})) {
         if (node_get(check, "bundle"))
-            keep(&trial, NULL);
+            keep(&trial, HOST_DEVICE);
         run(&trial);
     }
 }

@@ -21,7 +21,7 @@ static void check_list(struct verifier *verifier)
     struct prefix prefix;
     struct diag found = {0};
     struct strings faults = {0};
-    if (!prefix_examine(&prefix, verifier->toolchain.prefix, verifier->work, &found))
+    if (!prefix_examine(&prefix, verifier->toolchain.prefix, verifier->extras.work, &found))
         strings_add(&faults, found.messages.items[0].what);
     LIST_EACH (file, prefix.missing)
         strings_add(&faults, text_format("%s is missing", *file));

@@ -3,6 +3,7 @@
 #include "model/driver_config.h"
 #include "steps/prefix/prefix.h"
 
+#include "host/gpu/detect.h"
 #include "os/path.h"
 #include "os/process.h"
 
@@ -43,6 +44,13 @@ static void infer_from_files(struct toolchain *toolchain)
     LIST_EACH (path, bitcode)
         strings_add_once(&toolchain->architectures,
                          text_replace(strrchr(*path, '-') + 1, ".bc", ""));
+    /* From 20 on, one runtime serves all of a maker's GPUs, so those that are here are tried. */
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+        if (path_glob(toolchain->prefix,
+                      text_format("lib/{*/,}libomptarget-%s.bc", vendors[vendor].json))
+                .count)
+            strings_add_all(&toolchain->architectures,
+                            gpu_names_in(vendor, gpu_from_machine(vendor)));
     const char *clang = toolchain_program(toolchain, "clang");
     toolchain->facts.llvm = process_ask(STRINGS(clang, "-dumpversion"));
     pairs_put(&toolchain->placeholders, "triple", process_ask(STRINGS(clang, "-dumpmachine")));
@@ -110,6 +118,8 @@ struct toolchain toolchain_at(const char *prefix)
     else
         infer_from_files(&toolchain);
     add_placeholders(&toolchain);
+    if (path_glob(prefix, "lib/{,clang/*/lib/}{nvptx,amdg}*/libflang_rt.runtime.a").count)
+        strings_add(&toolchain.facts.words, "runtime");
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         const char *named =
             driver_config_value(path_join(prefix, "bin/clang.cfg"),

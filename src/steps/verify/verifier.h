@@ -2,21 +2,17 @@
 #ifndef LLBOOT_STEPS_VERIFY_VERIFIER_H
 #define LLBOOT_STEPS_VERIFY_VERIFIER_H
 
-#include "base/node.h"
-#include "steps/verify/toolchain.h"
-
-/* A program that was built, for a bundle. */
-struct kept_program {
-    const char *name, *path;
-    const char *architecture; /* NULL for the host */
-    const struct node *check;
-};
+#include "steps/verify/offload.h"
+#include "steps/verify/verify.h"
 
 struct verifier {
     struct toolchain toolchain;
-    const char *scratch, *work;
+    struct verify_extras extras;
+    struct machine machine;
+    const char *scratch;
     json_object *checks;
-    LIST_OF(struct kept_program) kept;
+    struct programs programs; /* of the table and the suite */
+    struct programs checked;  /* of the checks, for a bundle to repeat */
     struct diag *diag;
 };
 
@@ -26,7 +22,13 @@ void verify_row(struct verifier *verifier, const struct node *check);
 void verify_files(struct verifier *verifier);
 /* project.c */
 void verify_project(struct verifier *verifier, const char *project);
+/* features.c and suite.c: they add to `programs`. */
+bool verify_build_features(struct verifier *verifier);
+bool verify_build_suite(struct verifier *verifier);
 /* bundle.c */
 void verify_bundle(struct verifier *verifier, const char *path);
+/* verify.c: runs them, and enters what came of it. */
+void verify_run_programs(struct verification *found, struct programs programs,
+                         const struct machine *machine);
 
 #endif
