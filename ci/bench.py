@@ -27,8 +27,8 @@ QUICK_LIBRARIES = ["LLVMDemangle", "LLVMSupport", "LLVMTableGen", "LLVMDebugInfo
 # An installed clang stands in for those of stages 1 and 2.
 QUICK_STAGES = {
     "stage 1": ["--until", "stage1.configure"],
-    "stage 2": ["--until", "stage1.headers", "--host-cc", "clang-19", "--cmake", "stage1.CMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"],
-    "stage 3": ["--until", "stage1.headers", "--host-cc", "clang-19", "--stages", "1"],
+    "stage 2": ["--until", "stage1.headers", "--host-cc", "clang-22", "--cmake", "stage1.CMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"],
+    "stage 3": ["--until", "stage1.headers", "--host-cc", "clang-22", "--stages", "1"],
 }
 
 
@@ -94,7 +94,7 @@ def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> Non
         cpu_seconds(*build)
         row("build again", f"{time.monotonic() - started:.2f} s")
         shipped = Path(plan["stages"][-1]["folder"], "bin/clang")
-        reference = baseline.folder / "bin/clang" if full else Path("/usr/lib/llvm-19/bin/clang")
+        reference = baseline.folder / "bin/clang" if full else Path("/usr/lib/llvm-22/bin/clang")
         # In turns, so that both see the same load.
         times = on_every_core(lambda argv: [compile_with(clang, baseline, argv) for clang in (shipped, reference)], sample)
         ours, theirs = map(sum, zip(*times))

@@ -30,7 +30,7 @@ case ${1:-} in
 *)
     tools/packages.sh llboot toolchain runtimes check cluster
     make -s -j"$(nproc)"
-    build/llboot fetch --work "${XDG_CACHE_HOME:-$HOME/.cache}/llboot/work/llboot-tests"
+    build/llboot fetch --llvm 22.1.8 --work "${XDG_CACHE_HOME:-$HOME/.cache}/llboot/work/llboot-tests"
     exec unshare --map-root-user --net --mount --pid --fork --kill-child --mount-proc \
         ci/cluster.sh --network "$@"
     ;;

@@ -3,7 +3,7 @@
 
 A build of the default preset reaches them only after hours. Here an installed clang, with its lld
 and LLVM's tools, stands in for the last stage's. libc demands that it has the source's very version.
-flang-19 stands in for flang if that install has none. First run: tools/packages.sh llboot toolchain
+flang-22 stands in for flang if that install has none. First run: tools/packages.sh llboot toolchain
 runtimes check && make
     usage: ci/gpu_runtimes.py [--configure-only] PREFIX [LLBOOT FLAG]...
     as in: ci/gpu_runtimes.py /usr/lib/llvm-22 --cuda 8.0 --amdgpu none

@@ -3,7 +3,7 @@
 
 Each stage must use all its variables and pass `ninja -n`. Then the runtimes' own CMake run, which
 a build reaches only after hours, must pass too and have the cache and targets that the case
-expects. An installed LLVM 19 stands in for the compilers that would have been built by then.
+expects. An installed LLVM 22 stands in for the compilers that would have been built by then.
 First run: tools/packages.sh llboot toolchain runtimes check matrix && make
 That replaces any other version of libc++. The case `everything` also needs nanobind from LLVM 20
 on, which Debian 12 lacks and conda-forge has.
@@ -25,8 +25,8 @@ import yaml
 ROOT = Path(__file__).resolve().parents[1]
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", ROOT / "build"), "llboot")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "llboot")
-INSTALLED = Path(shutil.which("clang-19") or "clang-19").resolve().parent
-TESTS_VERSION = "19.1.7"  # its source is shared with the tests
+INSTALLED = Path(shutil.which("clang-22") or "clang-22").resolve().parent
+TESTS_VERSION = "22.1.8"  # its source is shared with the tests
 Table = dict[str, Any]
 
 
@@ -77,7 +77,7 @@ def nested_configures(stage: Path) -> dict[Path, list[str]]:
 def configure_runtimes(stage: Path) -> None:
     folder = stage / "runtimes/runtimes-bins"
     # libc++ looks for the CMake package of the compiler's version, which is the stand-in's here.
-    packages = [INSTALLED.parent / "lib/cmake/clang", "/usr/lib/cmake/clang-19", "/lib/cmake/clang-19"]
+    packages = [INSTALLED.parent / "lib/cmake/clang", "/usr/lib/cmake/clang-22", "/lib/cmake/clang-22"]
     run(*nested_configures(stage)[folder], "-B", folder, f"-DCMAKE_IGNORE_PATH={';'.join(map(str, packages))}")
 
 

@@ -36,3 +36,10 @@ driver_for_cuda: {"11": "450", "12": "525", "13": "580"}
 rocm_abi:
   llvm<21: 500 5.3
   llvm>=21: 600 6.3
+
+# The AMD GPUs on which a feature can be turned on or off.
+amd_features:
+  xnack: >-
+    gfx801 gfx810 gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90a gfx90c gfx940 gfx941 gfx942 gfx950
+    gfx1010 gfx1011 gfx1012 gfx1013 gfx9-generic gfx9-4-generic gfx10-1-generic
+  sramecc: gfx906 gfx908 gfx90a gfx940 gfx941 gfx942 gfx950 gfx9-4-generic

@@ -278,6 +278,10 @@
   set:
     CLANG_DEFAULT_LINKER: lld
 
+- when: final flang lld
+  set:
+    FLANG_DEFAULT_LINKER: lld
+
 - when: final monorepo llvm<19
   set:
     LLVM_ENABLE_TERMINFO: ${force_ncurses}
@@ -309,6 +313,11 @@
     LIBOMP_INSTALL_ALIASES: ${openmp_aliases}
     LIBOMP_OMPT_SUPPORT: ${ompt}
     LIBOMP_OMPD_SUPPORT: ${ompd}
+
+- when: openmp hwloc
+  set:
+    LIBOMP_USE_HWLOC: ON
+    LIBOMP_HWLOC_INSTALL_DIR: ${hwloc_prefix}
 
 - when: openmp llvm<19
   set:

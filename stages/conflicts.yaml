@@ -24,6 +24,8 @@
 - {keys: ompt runtimes, when: chose-ompt ompt no-openmp, why: OpenMP is not built}
 - {keys: ompd runtimes, when: chose-ompd ompd no-openmp, why: OpenMP is not built}
 - {keys: openmp_aliases runtimes, when: openmp_aliases no-openmp, why: OpenMP is not built}
+- {keys: hwloc runtimes, when: hwloc no-openmp, why: OpenMP is not built}
+- {keys: python_files projects, when: python_files no-clang no-mlir, why: only clang and MLIR have such files}
 - {keys: zstd llvm, when: chose-zstd zstd llvm<15, why: LLVM uses zstd from 15 on}
 - {keys: ccache_store ccache, when: chose-ccache_store no-ccache, why: ccache is not used}
 - {keys: slurm_nodes distcc, when: no-slurm_nodes=1 no-distcc=auto, why: the other nodes would stand idle}

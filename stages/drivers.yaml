@@ -15,7 +15,7 @@
     - <CFGDIR>/../${openmp_headers}
     - --sysroot=${sysroot}
     - -L<CFGDIR>/../${openmp_libraries}
-    - -Wl,-rpath,<CFGDIR>/../${openmp_libraries}
+    - ${link_only}-Wl,-rpath,<CFGDIR>/../${openmp_libraries}
 - when: installed-clang offload
   drivers: clang clang++
   flags:
@@ -25,8 +25,12 @@
     - -Xoffload-linker-${amdgpu_triple}
     - -L<CFGDIR>/../lib/${amdgpu_triple}
 
-# With -Wl in a .cfg file even `clang -v` tries to link, so it is a last resort.
-- when: no-installed-clang
+# With a plain -Wl in a .cfg file even `clang -v` tries to link. From 20 on a $ before it prevents that.
+# 19 gets links to GCC's libraries, in a folder that -frtlib-add-rpath names.
+- when: no-installed-clang llvm>=20
+  drivers: clang clang++ flang
+  flags: ["$-Wl,-rpath,${gcc_libraries}"]
+- when: no-installed-clang llvm<19
   drivers: clang clang++ flang
   flags: ["-Wl,-rpath,${gcc_libraries}"]
 - when: no-installed-clang llvm>=19

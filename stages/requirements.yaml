@@ -1,21 +1,23 @@
 # What a build needs of the machine, and the packages that supply it: Debian, Fedora, conda-forge.
+# `least` is a version, or a map whose first condition that holds counts. A program with `when` is needed only then.
 programs:
-  gcc: {least: "7.4", packages: g++ gcc-c++ gxx}
+  gcc: {least: {offload llvm>=23: "9", "": "7.4"}, packages: g++ gcc-c++ gxx}
   clang: {least: "16", packages: clang clang clangxx}
-  cmake: {least: "3.20", packages: cmake cmake cmake}
+  cmake: {least: {llvm>=24: "3.31", "": "3.20"}, packages: cmake cmake cmake}
   ninja: {least: "1.10", packages: ninja-build ninja-build ninja}
-  python: {least: "3.8", packages: python3 python3 python}
+  python: {least: {python_bindings mlir llvm>=22: "3.10", "": "3.8"}, packages: python3 python3 python}
   psutil: {packages: python3-psutil python3-psutil psutil}
   patch: {packages: patch patch patch}
   ccache: {least: "4.7", packages: ccache ccache ccache}
   distcc: {least: "3.3", packages: distcc distcc distcc}
   swig: {least: "4", packages: swig swig swig}
+  perl: {when: openmp llvm<19, least: "5", packages: perl perl perl}
 
 # For Python bindings, where `when` holds.
 python_modules:
   numpy: {when: mlir, packages: python3-numpy python3-numpy numpy}
   pybind11: {when: mlir llvm<22, packages: python3-pybind11 python3-pybind11 pybind11}
-  nanobind: {when: mlir llvm>=20, packages: python3-nanobind python3-nanobind nanobind}
+  nanobind: {when: mlir llvm>=20, least: {llvm>=22: "2.9", "": "2.4"}, packages: python3-nanobind python3-nanobind nanobind}
 python_headers: {packages: python3-dev python3-devel python}
 
 # By their recipe keys. Each is needed where a stage has one of its switches on.
@@ -26,6 +28,7 @@ libraries:
   libffi: {switch: LLVM_ENABLE_FFI, pkg_config: libffi, header: ffi.h, link: -lffi, licence: MIT, packages: libffi-dev libffi-devel libffi}
   ncurses: {switch: LLVM_ENABLE_TERMINFO LLDB_ENABLE_CURSES, pkg_config: tinfo, header: term.h, link: -ltinfo, licence: X11, packages: libncurses-dev ncurses-devel ncurses}
   libedit: {switch: LLVM_ENABLE_LIBEDIT, pkg_config: libedit, header: histedit.h, link: -ledit, licence: BSD-3-Clause, packages: libedit-dev libedit-devel libedit}
+  hwloc: {switch: LIBOMP_USE_HWLOC, pkg_config: hwloc, header: hwloc.h, link: -lhwloc, licence: BSD-3-Clause, packages: libhwloc-dev hwloc-devel libhwloc}
   z3: {switch: LLVM_ENABLE_Z3_SOLVER, pkg_config: z3, header: z3.h, link: -lz3, licence: MIT, packages: libz3-dev z3-devel z3prover}
 
 # Estimates of the room that each part takes: in the work directory, installed, and, where that is

@@ -6,11 +6,17 @@
   cause: the disk is full, or a quota is used up
   remedy: free some room for the work directory and $TMPDIR, then run the same command; finished work is kept
 - says: [oom-kill event, oom_kill event]
-  cause: the job used more memory than the scheduler gave it
+  cause: the Slurm job used more memory than the scheduler gave it
   remedy: ask for more, or set --memory to less than the job has
 - says: [Killed signal terminated program, "unable to execute command: Killed", terminated with signal 9, virtual memory exhausted, "LLVM ERROR: out of memory"]
   cause: a compile or link ran out of memory, even when it ran alone
   remedy: stop other programs, or ask your scheduler for more memory; flang has files that need 6 GiB
+- says: [Resource temporarily unavailable, pthread_create failed, "fork: Cannot allocate memory"]
+  cause: no more processes or threads could be started
+  remedy: raise `ulimit -u` or the cgroup's pids.max, or lower --jobs
+- says: ["is defined in header '<cstdint>'", "is defined in header ‘<cstdint>’"]
+  cause: this LLVM counts on other headers to bring <cstdint> along, which they do not in this C++ library
+  remedy: add that include with --patches, or name an older GCC with --host-cc
 - says: [PLEASE submit a bug report, internal compiler error]
   cause: the compiler crashed; the files that reproduce it are in crashes/ in the work directory
   remedy: run the same command once more, since faulty memory causes this too; if it repeats, try another host compiler, or --pch off --batch none

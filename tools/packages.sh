@@ -10,15 +10,15 @@ packages_for() {
         libxml2-dev libelf-dev libyajl-dev libssl-dev libncurses-dev ;;
     apt:toolchain) echo g++ binutils cmake ninja-build curl ca-certificates patch python3 \
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
-    apt:boost) echo bolt-19 libbolt-19-dev ;;
+    apt:boost) echo bolt-22 libbolt-22-dev ;;
     dnf:boost) echo llvm-bolt ;;
-    apt:runtimes) echo clang-19 clang-tools-19 lld-19 llvm-19-dev llvm-19-tools ;;
+    apt:runtimes) echo clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools ;;
     apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml \
-        ccache bolt-19 libbolt-19-dev libclang-rt-19-dev rocm-device-libs flang-19 ;;
+        git ccache bolt-22 libbolt-22-dev libclang-rt-22-dev rocm-device-libs flang-22 ;;
     apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 procps ;;
-    apt:matrix) echo flang-19 swig python3-dev python3-numpy python3-pybind11 libedit-dev libz3-dev \
-        libc++-19-dev libc++abi-19-dev libunwind-19-dev ;;
-    apt:lint) echo clang-format clang-tidy shellcheck mypy libomp-dev libclang-rt-dev llvm-19-dev ;;
+    apt:matrix) echo flang-22 libhwloc-dev swig python3-dev python3-numpy python3-pybind11 libedit-dev libz3-dev \
+        libc++-22-dev libc++abi-22-dev libunwind-22-dev ;;
+    apt:lint) echo clang-format clang-tidy shellcheck mypy libomp-dev libclang-rt-dev llvm-22-dev ;;
     apt:static) echo g++ nettle-dev libacl1-dev liblzma-dev libzstd-dev liblz4-dev libbz2-dev ;;
     apt:deb) echo dpkg-dev ;;
     dnf:llboot) echo gcc make pkgconf-pkg-config libyaml-devel json-c-devel libarchive-devel \

@@ -2,7 +2,7 @@
 whatis("LLVM ${version}: ${components}")
 family("llvm")
 local root = myFileName():match("^(.*)/share/llboot/lmod/llvm/") or ${prefix}
-${load_gcc}${settings}
+${load_modules}${settings}
 local notes = io.open(root .. "/share/llboot/offload.txt")
 help("LLVM ${version}: ${components}.\nThe compilers need no flag to find their own libraries.\n" .. (notes and notes:read("*a") or ""))
 if notes then notes:close() end

@@ -13,7 +13,7 @@ proc ModulesHelp {} {
         close $notes
     }
 }
-${load_gcc}${settings}
+${load_modules}${settings}
 if {[file exists $root/share/llboot/site/module.tcl]} {
     source $root/share/llboot/site/module.tcl
 }

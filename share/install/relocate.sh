@@ -27,19 +27,24 @@ flag() {
     printf '%s\n' "$1" | sed "s/[ 	\\\\'\"]/\\\\&/g"
 }
 
+# From LLVM 20 on, a flag with this before it is only for links.
+link_only='$'
+# shellcheck disable=SC2016,SC2194 # llboot fills this in
+case '${version}' in 1?.*) link_only='' ;; esac
+
 for config in "$root"/bin/clang.cfg "$root"/bin/clang++.cfg "$root"/bin/flang.cfg; do
     [ -f "$config" ] || continue
     {
         while IFS= read -r line; do
             case $line in
             --gcc-install-dir=*) flag "--gcc-install-dir=$gcc" ;;
-            -Wl,-rpath,/*) ;; # the old GCC's
+            -Wl,-rpath,/* | '$-Wl,-rpath,/'*) ;; # the old GCC's
             --cuda-path=*) [ -n "$cuda" ] || printf '%s\n' "$line" ;;
             --rocm-path=*) [ -n "$rocm" ] || printf '%s\n' "$line" ;;
             *) printf '%s\n' "$line" ;;
             esac
         done <"$config"
-        case $libraries in /usr/lib* | /lib*) ;; *) flag "-Wl,-rpath,$libraries" ;; esac
+        case $libraries in /usr/lib* | /lib*) ;; *) flag "$link_only-Wl,-rpath,$libraries" ;; esac
         case $config in */flang.cfg) ;; *) [ -z "$cuda" ] || flag "$cuda" ;; esac
         [ -z "$rocm" ] || flag "$rocm"
     } >"$config.new"

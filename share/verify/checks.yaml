@@ -22,6 +22,7 @@
   prints: LLVM made the type i42
 
 - {name: C, when: clang, files: hello.c, build: [clang -O2 hello.c -lm -o program], prints: root 12}
+- {name: clang -v, when: clang llvm>=20, run: clang -v, prints: clang version}
 - name: C++
   when: clang
   files: hello.cpp
@@ -126,6 +127,7 @@
   run: ${python} -B -c 'import sys, clang.cindex as c; c.Config.set_library_path(sys.argv[1]); print(c.Index.create())' ${prefix}/lib
   environment: PYTHONPATH=${python_path}
   prints: cindex.Index
+- {name: clang's Python files, when: clang python_files, has: lib/python/clang/cindex.py}
 - name: MLIR's Python bindings
   when: MLIR_ENABLE_BINDINGS_PYTHON
   run: ${python} -B -c 'import mlir.ir; print(mlir.ir.Context())'

@@ -41,7 +41,7 @@ enum exit_code run_in_workdir(struct plan *plan, struct run_request request, boo
     return code;
 }
 
-static void print_conclusion(const struct plan *plan)
+static void print_conclusion(const struct plan *plan, struct diag *diag)
 {
     json_object *verdict = stored_peek(path_join(plan->work, VERDICT_FILE), "verdict");
     fputs(verdict_names_text(json_get(verdict, "summary")), stderr);
@@ -50,6 +50,7 @@ static void print_conclusion(const struct plan *plan)
                plan_last_stage(plan)->folder);
         return;
     }
+    prefix_note_readers(plan->prefix, diag);
     struct offload_table table = prefix_table(plan->prefix);
     printf("LLVM %s is installed and verified in %s\n", plan->llvm_version, plan->prefix);
     LIST_EACH (gpu, plan->installation.device_architectures)
@@ -90,7 +91,7 @@ enum exit_code command_build(const struct arguments *arguments, struct diag *dia
     else if (!workdir_equip(plan, diag))
         code = EXIT_FAILED;
     if (code == EXIT_OK && !request.only && !request.until)
-        print_conclusion(plan);
+        print_conclusion(plan, diag);
     return code;
 }
 

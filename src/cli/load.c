@@ -7,6 +7,7 @@
 #include "model/plan_file.h"
 #include "model/profile.h"
 #include "os/path.h"
+#include "os/stored.h"
 #include "plan/plan.h"
 #include "recipe/easyconfig/easyconfig.h"
 #include "recipe/secrets.h"
@@ -67,6 +68,8 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
     struct host *host = NEW(struct host);
     *host = host_probe(recipe, diag);
     bool ok = config_resolve(config, recipe, host, diag);
+    if (config->work)
+        config_keep_names(config, stored_peek(path_join(config->work, RECEIPT_FILE), "manifest"));
     const char *profile = config->work ? recipe_text(recipe, OPT_PROFILE) : NULL;
     return (!profile || profile_examine(profile, config_profile_traits(config),
                                         recipe_place(recipe, OPT_PROFILE), diag)) &&

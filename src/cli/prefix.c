@@ -12,6 +12,7 @@
 #include "results/write.h"
 #include "steps/install/package.h"
 #include "steps/prefix/prefix.h"
+#include "steps/prefix/previous.h"
 #include "steps/verify/verify.h"
 
 static const char *path_flag(const struct arguments *arguments, const char *name)
@@ -156,5 +157,15 @@ enum exit_code command_package(const struct arguments *arguments, struct diag *d
         fputs(json_flag(arguments->own, "json") ? json_pretty(description)
                                                 : package_text(description),
               stdout);
+    return code;
+}
+
+enum exit_code command_rollback(const struct arguments *arguments, struct diag *diag)
+{
+    const char *prefix = load_prefix(arguments, diag);
+    enum exit_code code = prefix ? previous_restore(prefix, diag) : EXIT_BAD_INPUT;
+    if (code == EXIT_OK)
+        printf("%s holds the earlier install again, of LLVM %s; `llboot rollback` undoes that\n",
+               prefix, json_text(manifest_read(prefix), "llvm_version"));
     return code;
 }

@@ -3,6 +3,7 @@
 
 #include "base/units.h"
 #include "cli/load.h"
+#include "doctor/doctor.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "recipe/easyconfig/easyconfig.h"
@@ -65,6 +66,12 @@ static const char *recipe_for_this_machine(const struct config *config)
                   "# `llboot plan` shows what this builds, and `llboot build` builds it.\n"
                   "# This machine has room for %ld job%s in %s.\nformat: " RECIPE_FORMAT "\n",
                   config->jobs, plural((size_t)config->jobs), size_text(config->memory));
+    const char *better = doctor_better_work(config);
+    if (better)
+        buffer_format(&text,
+                      "\n# The cache is on a small disk or on a network. This local disk has room "
+                      "for the build:\n%s",
+                      recipe_comment(recipe_line(OPT_WORK, STRINGS(better))));
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         struct strings values = settled(config, id), preset = recipe_list(config->recipe, id);
         if (values.count)

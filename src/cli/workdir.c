@@ -9,11 +9,13 @@
 #include "engine/workdir.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "os/stored.h"
 #include "report/build.h"
 #include "report/html.h"
 #include "results/verdict.h"
 #include "steps/clean.h"
 #include "steps/prefix/prefix.h"
+#include "steps/prefix/previous.h"
 
 static void print_install(json_object *manifest, const struct offload_table *offload, bool as_json)
 {
@@ -49,6 +51,8 @@ static void print_install(json_object *manifest, const struct offload_table *off
                           json_text(manifest, "host_cc"), json_text(manifest, "host_version"),
                           json_count(json_get(manifest, "stages")), json_text(manifest, "batch"),
                           json_flag(manifest, "pch") ? "on" : "off"));
+    struct strings cpu = json_strings(json_get(manifest, "recipe"), "cpu");
+    TABLE_ROW(table, "CPU", cpu.count ? cpu.items[0] : "generic");
     if (json_count(json_get(manifest, "optimize")))
         TABLE_ROW(table, "optimized", strings_join(json_strings(manifest, "optimize"), ", "));
     struct strings restored = {0};
@@ -118,7 +122,9 @@ enum exit_code command_status(const struct arguments *arguments, struct diag *di
         arguments->operands.count ? manifest_read(arguments->operands.items[0]) : NULL;
     if (!manifest)
         return show_build(arguments, false, diag);
-    struct offload_table offload = prefix_table(load_operand(arguments, OPT_PREFIX, diag));
+    const char *prefix = load_operand(arguments, OPT_PREFIX, diag);
+    struct offload_table offload = prefix_table(prefix);
+    prefix_note_readers(prefix, diag);
     print_install(manifest, &offload, json_flag(arguments->own, "json"));
     return EXIT_OK;
 }
@@ -169,9 +175,16 @@ enum exit_code command_clean(const struct arguments *arguments, struct diag *dia
     enum exit_code code = load_claim(work, diag);
     if (code != EXIT_OK)
         return code;
-    long long freed;
-    if (!workdir_clean(work, json_flag(arguments->own, "headers"), &freed, diag))
+    long long freed, beside = 0;
+    bool only_headers = json_flag(arguments->own, "headers");
+    const char *prefix =
+        only_headers ? NULL
+                     : json_text(stored_peek(path_join(work, RECEIPT_FILE), "manifest"), "prefix");
+    if ((prefix && !previous_remove(prefix, &beside, diag)) ||
+        !workdir_clean(work, only_headers, &freed, diag))
         return EXIT_FAILED;
     printf("freed %s in %s\n", size_text(freed), work);
+    if (beside)
+        printf("freed %s of the install that %s held before\n", size_text(beside), prefix);
     return EXIT_OK;
 }

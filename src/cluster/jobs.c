@@ -33,6 +33,53 @@ static struct strings resources_for(const struct recipe *recipe, enum need need)
                    text_format("--mem=%lldM", memory / MIB));
 }
 
+/* sbatch refuses two flags of one kind, or takes the later. Each row is one of llboot's, and those
+ * of a user that take its place. */
+static const char *const rivals[][2] = {
+    {"--mem", "--mem --mem-per-cpu --mem-per-gpu"},
+    {"--mem=0M", "--oversubscribe -s --cpus-per-task -c --cpus-per-gpu --exclusive=none"},
+    {"--exclusive", "--exclusive --oversubscribe -s --cpus-per-task -c --cpus-per-gpu"},
+    {"--cpus-per-task", "--cpus-per-task -c --cpus-per-gpu"},
+    {"--ntasks-per-node", "--ntasks-per-node --ntasks -n --ntasks-per-gpu"},
+    {"--nodes", "--nodes -N"},
+    {"--requeue", "--no-requeue"},
+};
+
+static bool is_flag(const char *word, const char *flag)
+{
+    const char *rest = text_after(word, flag);
+    return rest && (!*rest || *rest == '=' || flag[1] != '-');
+}
+
+static bool is_replaced(const char *own, struct strings theirs)
+{
+    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
+        struct strings flags = text_split(is_flag(own, rivals[i][0]) ? rivals[i][1] : "", " ");
+        LIST_EACH (flag, flags)
+            LIST_EACH (word, theirs)
+                if (is_flag(*word, *flag))
+                    return true;
+    }
+    return false;
+}
+
+/* FLAG=none only takes llboot's own away. */
+static struct strings with_users_flags(struct strings own, struct strings theirs)
+{
+    struct strings all = {0};
+    LIST_EACH (word, own)
+        if (!is_replaced(*word, theirs))
+            strings_add(&all, *word);
+    LIST_EACH (word, theirs) {
+        bool asks_for_none = false;
+        for (size_t i = 0; i < COUNT_OF(rivals); i++)
+            asks_for_none |= text_equal(*word, text_format("%s=none", rivals[i][0]));
+        if (!asks_for_none)
+            strings_add(&all, *word);
+    }
+    return all;
+}
+
 static struct strings sbatch_for(const struct config *config, const char *name, enum need need,
                                  long long array)
 {
@@ -54,9 +101,9 @@ static struct strings sbatch_for(const struct config *config, const char *name, 
     add_if_set(
         &argv, "--partition",
         recipe_text(recipe, need == NEED_GPU ? OPT_SLURM_GPU_PARTITION : OPT_SLURM_PARTITION));
-    strings_add_all(&argv, recipe_list(recipe, OPT_SLURM_ARGS));
+    argv = with_users_flags(argv, recipe_list(recipe, OPT_SLURM_ARGS));
     if (need == NEED_GPU)
-        strings_add_all(&argv, recipe_list(recipe, OPT_SLURM_GPU_ARGS));
+        argv = with_users_flags(argv, recipe_list(recipe, OPT_SLURM_GPU_ARGS));
     /* exec, so that Slurm's warning reaches llboot and not a shell. */
     strings_add(&argv, text_format("--wrap=exec %s",
                                    shell_command(STRINGS(path_join(config->work, SELF_PATH), "job",

@@ -7,24 +7,42 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *slurm_job_name(const char *work, const char *name)
 {
     return text_format("llboot-%.6s-%s", digest_short(work), name);
 }
 
-json_object *slurm_queued(const char *work)
+/* SQUEUE_PARTITION and its kin would hide jobs from squeue and scancel. */
+static struct command unfiltered(struct strings argv)
+{
+    enum { SECONDS = 60 };
+    struct command command = {.argv = argv, .time_limit = SECONDS};
+    for (char **variable = environ; *variable; variable++)
+        if (text_starts(*variable, "SQUEUE_") || text_starts(*variable, "SCANCEL_"))
+            strings_add(&command.environment, text_slice(*variable, strcspn(*variable, "=")));
+    return command;
+}
+
+/* Sets `failure` if Slurm is there and gives no answer. */
+static json_object *ask_queue(const char *work, const char **failure)
 {
     json_object *jobs = json_new_array();
-    char *cursor = path_exists(path_join(work, SUBMITTED_FILE))
-                       ? process_ask(STRINGS("squeue", "--me", "--noheader", "--sort=i",
-                                             "--format=%i|%j|%T|%R"))
-                       : NULL;
-    for (const char *line; (line = text_next_line(&cursor));) {
+    if (!path_exists(path_join(work, SUBMITTED_FILE)) || !path_find_program("squeue"))
+        return jobs;
+    struct command command = unfiltered(STRINGS("squeue", "--me", "--all", "--states=all",
+                                                "--noheader", "--sort=i", "--format=%i|%j|%T|%R"));
+    struct outcome outcome = process_capture(&command);
+    *failure = outcome.status ? text_trim(outcome.output) : NULL;
+    struct strings ended =
+        STRINGS("COMPLETED", "CANCELLED*", "FAILED", "TIMEOUT", "NODE_FAIL", "BOOT_FAIL",
+                "DEADLINE", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED");
+    for (const char *line; (line = text_next_line(&outcome.output));) {
         struct strings fields = text_split(line, "|");
         const char *name =
             fields.count >= 3 ? text_after(fields.items[1], slurm_job_name(work, "")) : NULL;
-        if (!name)
+        if (!name || strings_match(ended, fields.items[2]))
             continue;
         json_object *job = json_append_object(jobs);
         json_put_text(job, "id", fields.items[0]);
@@ -35,10 +53,24 @@ json_object *slurm_queued(const char *work)
     return jobs;
 }
 
+json_object *slurm_queued(const char *work)
+{
+    return ask_queue(work, &(const char *){NULL});
+}
+
 bool slurm_is_idle(const char *work, struct diag *diag)
 {
     struct strings ids = {0};
-    json_object *jobs = slurm_queued(work);
+    const char *failure = NULL;
+    json_object *jobs = ask_queue(work, &failure);
+    if (failure) {
+        diag_error(diag, NULL, "squeue cannot tell whether %s has jobs in Slurm's queue: %s", work,
+                   failure);
+        return diag_remedy(
+            diag,
+            "try again when Slurm answers; if you know that it has none, remove " SUBMITTED_FILE
+            " there");
+    }
     JSON_EACH (job, jobs)
         strings_add_once(&ids,
                          text_slice(json_text(job, "id"), strcspn(json_text(job, "id"), "_")));
@@ -77,7 +109,7 @@ static const char *queue_one(const struct slurm_job *job, struct pairs ids, stru
 
 bool slurm_queue(struct slurm_jobs jobs, struct pairs *ids, struct diag *diag)
 {
-    struct command cancel = {.argv = STRINGS("scancel")};
+    struct command cancel = unfiltered(STRINGS("scancel"));
     LIST_EACH (job, jobs) {
         const char *id = queue_one(job, *ids, diag);
         if (!id && ids->count)

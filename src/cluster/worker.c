@@ -9,6 +9,7 @@
 #include "os/route.h"
 #include "os/stored.h"
 #include "os/supervise.h"
+#include "plan/config.h"
 
 #include <openssl/crypto.h>
 #include <stdlib.h>
@@ -37,6 +38,12 @@ static const char *budget_text(struct budget budget)
 enum exit_code worker_serve(struct budget budget, const char *client, long port, struct diag *diag)
 {
     struct route route;
+    if (budget.jobs > MOST_DISTCC_JOBS) {
+        fprintf(stderr,
+                "llboot: note: distccd takes at most %d jobs, so this worker runs that many\n",
+                MOST_DISTCC_JOBS);
+        budget.jobs = MOST_DISTCC_JOBS;
+    }
     if (geteuid() == 0) {
         diag_error(diag, NULL, "distccd does not compile as root");
         diag_remedy(diag, "run the build and its workers as one ordinary user");
@@ -63,7 +70,9 @@ enum exit_code worker_serve(struct budget budget, const char *client, long port,
         supervise(command, STDERR_FILENO, &(struct observer){address, announce});
         if (!supervise_stop_signal()) {
             diag_error(diag, NULL, "distccd has ended, for the reason above");
-            diag_remedy(diag, "see that distcc is installed on this node");
+            diag_remedy(diag, path_find_program("distccd")
+                                  ? "correct what it names, and start the worker again"
+                                  : "install distcc on this node");
         }
     }
     tree_remove(folder, diag);

@@ -1,8 +1,10 @@
 /* The host's compiler, and the libraries that it must find. Each is tried, not only looked for. */
 #include "doctor/doctor.h"
 
+#include "base/data.h"
 #include "engine/environment.h"
 #include "engine/explain.h"
+#include "host/llvm_source.h"
 #include "os/elf.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -76,6 +78,20 @@ static bool libraries_link(const struct bench *bench, struct strings names)
     return !try_program(bench, false, text.data, flags);
 }
 
+/* LLVM links them into libLLVM, libclang and libLTO. */
+static bool libraries_are_pic(const struct bench *bench, struct strings names)
+{
+    struct strings flags = search_flags(bench, names);
+    strings_add_all(&flags, STRINGS("-shared", "-fPIC", "-Wl,-z,text,--whole-archive"));
+    LIST_EACH (name, names)
+        strings_add(&flags, node_text(requirement("libraries", *name), "link"));
+    strings_add(&flags, "-Wl,--no-whole-archive");
+    const char *failure = config_is_on(bench->config, OPT_PIC)
+                              ? try_program(bench, false, "int probe;\n", flags)
+                              : NULL;
+    return !failure || !strstr(failure, "relocation");
+}
+
 static bool probe_loads_gcc_runtime(const struct bench *bench)
 {
     struct libraries loaded = elf_libraries(path_join(bench->scratch, "probe"), "");
@@ -112,6 +128,13 @@ static void examine_library(const struct bench *bench, const char *name, bool kn
             text_format(
                 "use --%s off, or the prefix of one that does not (libxml2: built without ICU)",
                 name));
+    else if (!known_to_link && !libraries_are_pic(bench, STRINGS(name)))
+        doctor_problem(
+            bench->doctor, SEVERITY_ERROR, name,
+            text_format("this %s is a static library without position-independent code, and LLVM "
+                        "links it into shared ones",
+                        name),
+            text_format("use a shared one, one that was built with -fPIC, or --%s off", name));
     else
         doctor_ok(bench->doctor, name, header);
 }
@@ -123,16 +146,15 @@ static void examine_compressed_sections(const struct bench *bench)
     bool zlib = config_is_on(config, OPT_ZLIB), zstd = config_is_on(config, OPT_ZSTD);
     if ((zlib && zstd) || (config->stages == 1 && !config_has(config, "lld")))
         return;
-    struct strings files = STRINGS("Scrt1.o", "crtbeginS.o", "libc_nonshared.a");
+    struct strings files = STRINGS("Scrt1.o", "crtbeginS.o", "libc_nonshared.a", "libgcc.a",
+                                   "libgcc_eh.a", "libstdc++_nonshared.a");
     LIST_EACH (file, files) {
         const char *path =
             process_ask(STRINGS(config->host->cc.path, text_format("-print-file-name=%s", *file)));
-        const char *sections =
-            path ? process_ask(STRINGS("readelf", "--section-details", path)) : NULL;
-        const char *needed = !sections                              ? NULL
-                             : !zlib && strstr(sections, " ZLIB, ") ? "zlib"
-                             : !zstd && strstr(sections, " ZSTD, ") ? "zstd"
-                                                                    : NULL;
+        struct strings used = path ? elf_compressions(path) : (struct strings){0};
+        const char *needed = !zlib && strings_have(used, "zlib")   ? "zlib"
+                             : !zstd && strings_have(used, "zstd") ? "zstd"
+                                                                   : NULL;
         if (needed) {
             doctor_problem(
                 bench->doctor, SEVERITY_ERROR, needed,
@@ -144,16 +166,74 @@ static void examine_compressed_sections(const struct bench *bench)
     }
 }
 
+/* The source says whether the new clang will know it. Until that is there, the host's compiler is
+ * asked. */
 static void examine_cpu(const struct bench *bench)
 {
     const struct config *config = bench->config;
-    if (config->cpu_flag &&
-        try_program(bench, false, "int main(void) { return 0; }\n", STRINGS(config->cpu_flag)))
-        doctor_problem(bench->doctor, config->stages == 1 ? SEVERITY_ERROR : SEVERITY_WARNING,
-                       "cpu",
-                       text_format("%s does not know %s%s", config->host->cc.path, config->cpu_flag,
-                                   config->stages == 1 ? "" : ", and clang may not either"),
-                       "check its spelling against `clang --print-supported-cpus`");
+    const char *remedy = "check its spelling against `clang --print-supported-cpus`",
+               *cpu = recipe_text(config->recipe, OPT_CPU),
+               *folder = config->sources.commit   ? NULL
+                         : config->sources.folder ? config->sources.folder
+                                                  : config->tree;
+    bool at_hand = folder && text_equal(tree_version(folder), config->llvm);
+    if (!config->cpu_flag)
+        return;
+    if (config->stages > 1 && at_hand) {
+        if (tree_lacks_cpu(folder, config->backend, cpu) && !config->host->patches.count)
+            doctor_problem(bench->doctor, SEVERITY_ERROR, "cpu",
+                           text_format("LLVM %s knows no CPU named %s", config->llvm, cpu), remedy);
+    } else if (try_program(bench, false, "int main(void) { return 0; }\n",
+                           STRINGS(config->cpu_flag))) {
+        doctor_problem(
+            bench->doctor, config->stages == 1 ? SEVERITY_ERROR : SEVERITY_WARNING, "cpu",
+            text_format(
+                "%s does not know %s%s", config->host->cc.path, config->cpu_flag,
+                config->stages == 1
+                    ? ""
+                    : "; once the source is there, the build stops if clang does not either"),
+            remedy);
+    }
+}
+
+static void examine_habits(const struct bench *bench)
+{
+    const struct host *host = bench->config->host;
+    const char *machine = process_ask(STRINGS(host->cc.path, "-dumpmachine")),
+               *failure = try_program(bench, false, "int probe;\n", STRINGS("-Werror", "-c"));
+    if (bench->config->monorepo && strings_match(STRINGS("*-@(musl|uclibc)*"), machine))
+        doctor_problem(bench->doctor, SEVERITY_ERROR, "C library",
+                       text_format("%s compiles for %s, and llboot builds toolchains for glibc",
+                                   host->cc.path, machine),
+                       "name a compiler for glibc with --host-cc");
+    if (failure)
+        doctor_problem(
+            bench->doctor, SEVERITY_ERROR, "C compiler",
+            text_format(
+                "%s warns on every compile, so all of CMake's probes with -Werror would fail:\n%s",
+                host->cc.path, failure),
+            "if it is a wrapper that adds link flags, give --host-cc the real compiler; llboot "
+            "sets run paths itself");
+}
+
+static void examine_headers(const struct bench *bench)
+{
+    const struct config *config = bench->config;
+    struct facts facts = config_facts(config);
+    LIST_EACH (probe, node_get(data_yaml("stages/probes.yaml"), "programs")->children) {
+        const char *failure =
+            facts_hold(&facts, node_words(probe, "when"))
+                ? try_program(bench, true, node_text(probe, "text"), STRINGS("-fsyntax-only", "-w"))
+                : NULL;
+        /* The user's own patches or source may have the fix. */
+        if (failure)
+            doctor_problem(bench->doctor,
+                           config->host->patches.count || config->sources.folder ? SEVERITY_WARNING
+                                                                                 : SEVERITY_ERROR,
+                           node_text(probe, "name"),
+                           text_format("%s:\n%s", node_text(probe, "problem"), failure),
+                           node_text(probe, "remedy"));
+    }
 }
 
 static void examine_with(const struct bench *bench)
@@ -171,11 +251,14 @@ static void examine_with(const struct bench *bench)
     }
     doctor_ok(bench->doctor, "C++17", "compiles and links");
     struct strings names = plan_libraries(bench->doctor->plan);
-    bool all_link = !names.count || libraries_link(bench, names);
+    bool all_link =
+        !names.count || (libraries_link(bench, names) && libraries_are_pic(bench, names));
     LIST_EACH (name, names)
         examine_library(bench, *name, all_link);
     examine_compressed_sections(bench);
     examine_cpu(bench);
+    examine_habits(bench);
+    examine_headers(bench);
 }
 
 /* Where only one of the two compilers is named, the other is looked for beside it. */

@@ -64,6 +64,7 @@ void doctor_examine_for_slurm(const struct config *config, const struct plan *pl
                        "give --work a folder that all nodes see");
     examine_compiler(&doctor);
     examine_software(&doctor);
+    doctor.for_slurm = true;
     examine_room(&doctor);
 }
 

@@ -17,12 +17,17 @@ void doctor_examine_for_slurm(const struct config *config, const struct plan *pl
 /* Only the warnings about CUDA and ROCm, which `plan` gives too. */
 void doctor_warn_of_toolkits(const struct config *config, struct diag *diag);
 
+/* A place on a roomy local disk, if the default work directory would be on a small one or on a
+ * network. */
+const char *doctor_better_work(const struct config *config);
+
 /* For the files that do the checks. */
 struct doctor {
     const struct config *config;
     const struct plan *plan;
     json_object *checks;
     struct diag *diag;
+    bool for_slurm; /* all nodes must see the work directory */
 };
 
 void doctor_ok(struct doctor *doctor, const char *name, const char *detail);

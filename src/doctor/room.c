@@ -2,6 +2,7 @@
 #include "doctor/doctor.h"
 
 #include "base/units.h"
+#include "engine/lock.h"
 #include "engine/workdir.h"
 #include "model/peaks.h"
 #include "os/path.h"
@@ -9,11 +10,14 @@
 #include "plan/plan.h"
 #include "steps/prefix/prefix.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <linux/magic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -58,6 +62,38 @@ static long long work_estimate(const struct config *config)
     return bytes;
 }
 
+static long long room_in(const char *folder, struct statfs *system)
+{
+    return statfs(folder, system) == 0 ? (long long)system->f_bavail * system->f_bsize : 0;
+}
+
+const char *doctor_better_work(const struct config *config)
+{
+    const char *existing = path_existing_part(config->work), *best = NULL;
+    long long needed = work_estimate(config), most = needed;
+    struct statfs system;
+    if (recipe_chose(config->recipe, OPT_WORK) || text_equal(existing, config->work) ||
+        (!lock_is_on_network(existing) &&
+         MIN(room_in(existing, &system), quota_left(existing).bytes) >= needed))
+        return NULL;
+    struct strings folders = path_glob("/", "{scratch,local,lscratch,localscratch,var/tmp,tmp}"),
+                   named = STRINGS("SCRATCH", "LOCAL_SCRATCH", "TMPDIR");
+    LIST_EACH (name, named)
+        strings_add_all(&folders, STRINGS(getenv(*name)));
+    LIST_EACH (folder, folders) {
+        long long room = room_in(*folder, &system);
+        if (room >= most && system.f_type != TMPFS_MAGIC && !lock_is_on_network(*folder) &&
+            access(*folder, W_OK | X_OK) == 0) {
+            best = *folder;
+            most = room;
+        }
+    }
+    return best ? path_absolute(
+                      text_format("llboot-%s/%s", path_name(path_home()), path_name(config->work)),
+                      best)
+                : NULL;
+}
+
 static void examine_folder(struct doctor *doctor, const char *name, const char *flag,
                            const char *folder, long long needed, long long files)
 {
@@ -80,7 +116,14 @@ static void examine_folder(struct doctor *doctor, const char *name, const char *
                     size_text(MIN(room, quota.bytes)), quota.bytes < room ? " in your quota" : "",
                     name, size_text(needed));
     room = MIN(room, quota.bytes);
-    if (room < needed) /* it is an estimate, so only a clear shortfall is refused */
+    long long memory = doctor->config->host->resources.memory;
+    if (system.f_type == TMPFS_MAGIC &&
+        MIN(room, memory) < needed / 3 * 2) /* the estimates are at most half too high */
+        doctor_problem(doctor, SEVERITY_ERROR, name,
+                       text_format("%s is a tmpfs that can take %s, and the %s needs about %s",
+                                   existing, size_text(MIN(room, memory)), name, size_text(needed)),
+                       text_format("give %s a folder on a disk", flag));
+    else if (room < needed) /* it is an estimate, so only a clear shortfall is refused */
         doctor_problem(doctor, room < needed / 2 ? SEVERITY_ERROR : SEVERITY_WARNING, name, detail,
                        remedy);
     else if (inodes < files)
@@ -99,6 +142,25 @@ static void examine_folder(struct doctor *doctor, const char *name, const char *
         doctor_ok(doctor, name, detail);
 }
 
+/* NULL if it can change places with another folder. */
+static const char *why_immovable(const char *folder)
+{
+    enum { MOUNT_ROOT = 0x2000 }; /* headers before Linux 5.8 have no name for it */
+    struct statx own;
+    struct stat parent;
+    if (statx(AT_FDCWD, folder, 0, STATX_UID, &own) != 0 || stat(path_parent(folder), &parent) != 0)
+        return NULL;
+    if (own.stx_attributes & MOUNT_ROOT ||
+        makedev(own.stx_dev_major, own.stx_dev_minor) != parent.st_dev)
+        return "is a mount point";
+    if (own.stx_attributes & (STATX_ATTR_IMMUTABLE | STATX_ATTR_APPEND))
+        return "is marked immutable";
+    bool owns_one = geteuid() == 0 || geteuid() == own.stx_uid || geteuid() == parent.st_uid;
+    return parent.st_mode & S_ISVTX && !owns_one
+               ? "is someone else's, in a folder with the sticky bit"
+               : NULL;
+}
+
 static void examine_prefix(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
@@ -113,14 +175,11 @@ static void examine_prefix(struct doctor *doctor)
         needed += estimate(*component, TO_INSTALL) * debug_factor(config);
     /* The new toolchain is made beside the prefix, and then renamed to it. */
     const char *real = path_exists(config->prefix) ? path_real(config->prefix) : config->prefix;
-    struct stat prefix, parent;
-    if (stat(real, &prefix) == 0 && stat(path_parent(real), &parent) == 0 &&
-        prefix.st_dev != parent.st_dev)
-        doctor_problem(
-            doctor, SEVERITY_ERROR, "prefix",
-            text_format("the prefix %s is a mount point, which cannot be replaced in one move",
-                        real),
-            "give --prefix a folder inside it");
+    if (why_immovable(real))
+        doctor_problem(doctor, SEVERITY_ERROR, "prefix",
+                       text_format("the prefix %s %s, so it cannot be replaced in one move", real,
+                                   why_immovable(real)),
+                       "give --prefix a folder inside it");
     else
         examine_folder(doctor, "prefix", "--prefix", path_parent(real), needed, 0);
 }
@@ -160,6 +219,12 @@ void examine_room(struct doctor *doctor)
     const struct config *config = doctor->config;
     examine_folder(doctor, "work directory", "--work", config->work, work_estimate(config),
                    path_exists(config->tree) ? 0 : SOURCE_FILES);
+    const char *better = doctor->for_slurm ? NULL : doctor_better_work(config);
+    if (better)
+        doctor_problem(doctor, SEVERITY_NOTE, "work directory",
+                       text_format("%s is small or on a network, and a local disk has room",
+                                   path_existing_part(config->work)),
+                       text_format("use --work %s", shell_word(better)));
     examine_folder(doctor, "temporary folder", "TMPDIR",
                    path_absolute(path_temporary_folder(), NULL), GIB / 2, 0);
     if (plan_step_of(doctor->plan, STEP_INSTALL, NULL))

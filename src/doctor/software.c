@@ -1,16 +1,28 @@
 /* Programs, Python, and what the tests need. */
 #include "doctor/doctor.h"
 
+#include "engine/environment.h"
 #include "model/quirks.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "os/stored.h"
 #include "results/known.h"
+
+static const char *least_version(const struct config *config, const struct node *required)
+{
+    const struct node *least = node_get(required, "least");
+    struct facts facts = config_facts(config);
+    for (size_t i = 0; least && i < least->children.count; i++)
+        if (facts_hold(&facts, text_split(least->children.items[i].key, " ")))
+            return least->children.items[i].text;
+    return node_text(required, "least");
+}
 
 bool examine_program(struct doctor *doctor, const char *name, const char *kind,
                      const struct tool *tool, const char *remedy)
 {
     const struct node *required = requirement("programs", kind);
-    const char *least = node_text(required, "least");
+    const char *least = least_version(doctor->config, required);
     if (tool->version && version_compare(tool->version, least) >= 0) {
         doctor_ok(doctor, name, text_format("%s %s", tool->path, tool->version));
         return true;
@@ -29,15 +41,15 @@ static void examine_installed_llvm(struct doctor *doctor)
     const struct config *config = doctor->config;
     struct strings files = STRINGS("lib/cmake/llvm/LLVMConfig.cmake"), missing = {0};
     if (config_device_architectures(config).count)
-        strings_add_all(&files, STRINGS("bin/opt", "bin/llvm-link", "bin/clang-offload-packager",
-                                        "bin/ld.lld"));
+        strings_add_all(&files, STRINGS("bin/opt", "bin/llvm-link", "bin/ld.lld",
+                                        "bin/{clang-offload-packager,llvm-offload-binary}"));
     if (config_has(config, "offload"))
         strings_add_all(&files,
                         STRINGS("bin/clang-linker-wrapper", "include/llvm/Config/llvm-config.h"));
     if (config->tests.count)
         strings_add_all(&files, STRINGS("bin/FileCheck", "bin/not"));
     LIST_EACH (file, files)
-        if (!path_exists(path_join(config->host->clang_root, *file)))
+        if (!path_glob(config->host->clang_root, *file).count)
             strings_add(&missing, *file);
     int major = version_major(config->llvm);
     if (missing.count)
@@ -71,27 +83,77 @@ static void examine_python_part(struct doctor *doctor, const char *name, const c
                                 const struct node *required)
 {
     const char *python = doctor->config->host->python.path;
-    if (process_ask(STRINGS(python, "-E", "-c", script)))
+    const char *version = process_ask(STRINGS(python, "-E", "-c", script)),
+               *least = least_version(doctor->config, required);
+    if (version && (!least || version_compare(version, least) >= 0))
         doctor_ok(doctor, name, python);
     else
         doctor_problem(doctor, SEVERITY_ERROR, name,
-                       text_format("%s lacks %s, which the bindings need", python, name),
+                       text_format("%s lacks %s%s, which the bindings need", python, name,
+                                   least ? text_format(" %s or newer", least) : ""),
                        text_format("%s; or name another with --python", how_to_install(required)));
 }
 
 static void examine_bindings(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
+    bool wanted = config_is_on(config, OPT_PYTHON_BINDINGS),
+         with_swig =
+             config_has(config, "lldb") &&
+             text_equal(pairs_get(plan_last_stage(doctor->plan)->cmake, "LLDB_ENABLE_SWIG"), "ON");
     struct facts facts = config_facts(config);
     LIST_EACH (module, requirement("python_modules", NULL)->children)
-        if (facts_hold(&facts, node_words(module, "when")))
-            examine_python_part(doctor, module->key, text_format("import %s", module->key), module);
-    if (config_has(config, "mlir") || config_has(config, "lldb"))
+        if (wanted && facts_hold(&facts, node_words(module, "when")))
+            examine_python_part(doctor, module->key,
+                                text_format("import %s as m; print(m.__version__)", module->key),
+                                module);
+    if ((wanted && config_has(config, "mlir")) || with_swig)
         examine_python_part(doctor, "Python.h",
                             "import sysconfig; open(sysconfig.get_path('include') + '/Python.h')",
                             requirement("python_headers", NULL));
-    if (config_has(config, "lldb"))
+    if (with_swig)
         examine_by_name(doctor, "swig");
+}
+
+static void examine_source(struct doctor *doctor)
+{
+    const struct config *config = doctor->config;
+    const char *downloads = path_join(config->cache, "downloads");
+    if (config->sources.folder || !recipe_switch(config->recipe, OPT_OFFLINE))
+        return;
+    const char *unpacked =
+        json_text(stored_peek(path_join(config->work, ARCHIVE_FILE), "origin"), "sha256");
+    LIST_EACH (origin, config->sources.origins)
+        if (text_equal(origin->kind, "file") || path_exists(path_join(downloads, origin->name)) ||
+            strings_have(origin->sha256, unpacked))
+            return;
+    doctor_problem(
+        doctor, SEVERITY_ERROR, "source",
+        text_format("the source of LLVM %s is not in %s, and --offline forbids a download",
+                    config->llvm, downloads),
+        "run `llboot fetch` on a machine that has a network and shares this folder, or give "
+        "--source an archive");
+}
+
+static void examine_library_path(struct doctor *doctor)
+{
+    const struct host *host = doctor->config->host;
+    struct strings tools = STRINGS(host->cmake.path, host->ninja.path, host->python.path),
+                   others = environment_other_llvms(doctor->plan);
+    if (!host->needs_library_path || !others.count)
+        return;
+    LIST_EACH (tool, tools) {
+        struct command command = {STRINGS(*tool, "--version"),
+                                  .environment = environment_for(doctor->plan, NULL),
+                                  .clean_environment = true};
+        if (process_capture(&command).status)
+            doctor_problem(doctor, SEVERITY_ERROR, "LD_LIBRARY_PATH",
+                           text_format("%s does not start without %s, where the new compilers "
+                                       "would find another LLVM's libraries",
+                                       *tool, strings_join(others, ", ")),
+                           "use one that does; or, if those are of another version, pass the "
+                           "variable on with --env");
+    }
 }
 
 static void examine_test_conditions(struct doctor *doctor)
@@ -130,8 +192,14 @@ void examine_software(struct doctor *doctor)
                        how_to_install(requirement("programs", "patch")));
     if (!config->monorepo && host->clang_root)
         examine_installed_llvm(doctor);
-    if (config_is_on(config, OPT_PYTHON_BINDINGS) && host->python.version)
+    if (host->python.version)
         examine_bindings(doctor);
+    struct facts facts = config_facts(config);
+    LIST_EACH (program, requirement("programs", NULL)->children)
+        if (node_get(program, "when") && facts_hold(&facts, node_words(program, "when")))
+            examine_by_name(doctor, program->key);
+    examine_source(doctor);
+    examine_library_path(doctor);
     if (config_is_on(config, OPT_CCACHE))
         examine_ccache(doctor);
     if (config->workers.count ||

@@ -8,6 +8,44 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool holds_another_llvm(const struct plan *plan, const char *folder)
+{
+    const char *host = plan->installation.host_cc ? path_real(plan->installation.host_cc) : NULL;
+    if (host && text_starts(path_name(host), "clang") &&
+        path_below(folder, path_parent(path_parent(host))))
+        return false;
+    return (plan->prefix && path_below(folder, plan->prefix)) ||
+           path_glob(folder, "{lib{LLVM,clang,MLIR,omp,c++.,c++abi}*so*,../" MANIFEST_PATH
+                             ",../../" MANIFEST_PATH "}")
+               .count;
+}
+
+static struct strings library_path(const struct plan *plan, bool of_llvm)
+{
+    struct strings all =
+                       text_split(getenv("LD_LIBRARY_PATH") ? getenv("LD_LIBRARY_PATH") : "", ":"),
+                   chosen = {0};
+    LIST_EACH (folder, all)
+        if (holds_another_llvm(plan, *folder) == of_llvm)
+            strings_add(&chosen, *folder);
+    return chosen;
+}
+
+struct strings environment_other_llvms(const struct plan *plan)
+{
+    return library_path(plan, true);
+}
+
+/* The loader searches LD_LIBRARY_PATH before a program's own run path. It is never left empty,
+ * which would mean the current folder. */
+static const char *value_for_steps(const struct plan *plan, const char *name)
+{
+    if (!text_equal(name, "LD_LIBRARY_PATH"))
+        return getenv(name);
+    struct strings kept = library_path(plan, false);
+    return kept.count ? strings_join(kept, ":") : path_parent(path_join(plan->work, SELF_PATH));
+}
+
 struct strings environment_for(const struct plan *plan, const struct step *step)
 {
     /* The last two are how modules and conda say where the declared libraries are. */
@@ -36,7 +74,7 @@ struct strings environment_for(const struct plan *plan, const struct step *step)
             strings_add_once(&names, text_slice(*variable, strcspn(*variable, "=")));
     LIST_EACH (name, names)
         if (getenv(*name))
-            strings_add(&environment, text_format("%s=%s", *name, getenv(*name)));
+            strings_add(&environment, text_format("%s=%s", *name, value_for_steps(plan, *name)));
     if (step && step_has(step, ON_GPU) && !strings_have(names, "LD_LIBRARY_PATH") &&
         gpu_driver_folders().count)
         strings_add(&environment,

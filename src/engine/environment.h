@@ -11,4 +11,7 @@ struct strings environment_for(const struct plan *plan, const struct step *step)
 /* The names that are set here and not in `environment`. */
 struct strings environment_dropped(struct strings environment);
 
+/* The folders of LD_LIBRARY_PATH that no step gets, since they hold libraries of an LLVM. */
+struct strings environment_other_llvms(const struct plan *plan);
+
 #endif

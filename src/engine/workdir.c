@@ -3,6 +3,7 @@
 #include "base/data.h"
 #include "base/digest.h"
 #include "engine/lock.h"
+#include "engine/places.h"
 #include "model/launcher_settings.h"
 #include "model/plan_file.h"
 #include "os/file.h"
@@ -47,6 +48,8 @@ bool workdir_equip(const struct plan *plan, struct diag *diag)
     const char *work = plan->work;
     struct launcher_settings settings = launcher_settings_of(plan);
     local_forget(work);
+    places_add(plan->cache, work);
+    places_add(plan->cache, plan->prefix);
     return file_copy("/proc/self/exe", path_join(work, SELF_PATH), 0777, diag) &&
            file_link(path_name(SELF_PATH), path_join(work, "bin/" LAUNCHER_NAME), diag) &&
            file_link(path_name(SELF_PATH), path_join(work, "bin/" CACHE_MISS_NAME), diag) &&

@@ -116,18 +116,24 @@ static void probe_python(const char *chosen, struct host *host)
 }
 
 /* Lmod and Environment Modules both list what is loaded, as in GCCcore/13.3.0:zlib/1.3. */
-static const char *module_of(const struct host *host)
+static const char *loaded_module(const char *pattern)
 {
     struct strings loaded =
         text_split(variable("LOADEDMODULES") ? variable("LOADEDMODULES") : "", ":");
-    if (!host->gcc_libraries) /* the system's GCC */
-        return NULL;
-    const char *version = path_name(host->gcc_folder ? host->gcc_folder : "");
     LIST_EACH (module, loaded)
-        if (fnmatch(text_format("?(*/)@(gcc|gcccore|gnu)*([0-9])[/-]%s*", version),
-                    text_lower(*module), FNM_EXTMATCH) == 0)
+        if (fnmatch(text_format("?(*/)%s", pattern), text_lower(*module), FNM_EXTMATCH) == 0)
             return *module;
     return NULL;
+}
+
+static void probe_modules(struct host *host)
+{
+    if (host->gcc_libraries) /* or else it is the system's GCC */
+        host->gcc_module =
+            loaded_module(text_format("@(gcc|gcccore|gnu)*([0-9])[/-]%s*",
+                                      path_name(host->gcc_folder ? host->gcc_folder : "")));
+    host->toolkit_modules[VENDOR_NVIDIA] = loaded_module("cuda?(core|?(-)toolkit)?([/-][0-9]*)");
+    host->toolkit_modules[VENDOR_AMD] = loaded_module("rocm?([/-][0-9]*)");
 }
 
 static bool needs_library_path(const struct host *host)
@@ -220,7 +226,7 @@ struct host host_probe(const struct recipe *recipe, struct diag *diag)
     probe_kept_version(recipe, &host);
     probe_compilers(recipe, &host);
     probe_python(recipe_text(recipe, OPT_PYTHON), &host);
-    host.gcc_module = module_of(&host);
+    probe_modules(&host);
     host.needs_library_path = needs_library_path(&host);
     for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
         host.listed_gpus[vendor] = gpu_from_environment(vendor);

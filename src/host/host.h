@@ -34,6 +34,8 @@ struct host {
 
     const char *gcc_module; /* the loaded module that the compiler comes from; may be NULL */
 
+    const char *toolkit_modules[VENDOR_COUNT]; /* the same for those toolkits */
+
     const char *kept_version;        /* of the work directory or install that the recipe names */
     const char *repository, *commit; /* that `ref` leads to; each may be NULL */
     const char *source_version; /* of that commit, or of the recipe's source if that is a folder */

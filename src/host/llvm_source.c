@@ -27,3 +27,19 @@ const char *tree_version(const char *folder)
     return version_in_cmake(file_read(path_join(folder, TOP_CMAKE_FILE), NULL),
                             file_read(path_join(folder, VERSION_CMAKE_FILE), NULL));
 }
+
+bool tree_lacks_cpu(const char *folder, const char *backend, const char *cpu)
+{
+    struct strings files = path_glob(folder, text_format("llvm/lib/Target/%s/*.td", backend));
+    const char *quoted = text_format("\"%.*s\"", (int)strcspn(cpu, "+"), cpu);
+    /* RISC-V's -march takes a list of extensions. */
+    if (text_equal(cpu, "native") || text_equal(backend, "RISCV") || !files.count)
+        return false;
+    strings_add_all(&files, path_glob(folder, "llvm/{lib,include/llvm}/TargetParser/*"));
+    LIST_EACH (file, files) {
+        const char *text = file_read(*file, NULL);
+        if (text && strstr(text, quoted))
+            return false;
+    }
+    return true;
+}

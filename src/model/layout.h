@@ -43,6 +43,7 @@
 
 /* Matches the name of every stage's folder, for path_glob(). */
 #define STAGE_FOLDERS "{stage[1-3],instrumented}"
+#define PROBE_FOLDER "probe"    /* only while that step runs */
 #define PCH_FOLDER "llboot-pch" /* in a stage */
 #define RECORD_SUFFIX ".llboot" /* beside each object */
 /* Where compilers leave the files that reproduce a crash; a Slurm job's TMPDIR would not last. */

@@ -125,6 +125,7 @@ struct installation {
     const char *gcc_folder, *gcc_libraries, *gcc_module;
     const char *sysroot, *loader;
     const char *cuda_path, *rocm_path;
+    struct strings toolkit_modules;
     struct strings device_architectures;
     const char *batch;
     bool pch;
@@ -135,6 +136,15 @@ struct optimization {
     const char *profile, *train; /* the user's; may be NULL */
     struct strings profile_traits;
     bool always_boost;
+};
+
+/* What the step `probe` tries. */
+struct probes {
+    struct strings files; /* of stages/probes.yaml */
+    struct strings
+        configure; /* a CMake command with llboot's own variables; empty if there is no need */
+    struct strings variables; /* the user's, as -D flags */
+    const char *cpu, *backend;
 };
 
 struct slurm_job {
@@ -169,6 +179,9 @@ struct choices {
 
 struct plan {
     const char *llvm_version, *preset, *triple;
+    const char *cpu;
+    const char *variant; /* what tells its names from the plain default's, such as core-znver3; may
+                            be NULL */
     const char *work, *prefix, *cache;
     const char *source; /* the tree */
     const char *ninja;
@@ -182,6 +195,7 @@ struct plan {
     struct sources sources;
     LIST_OF(struct stage) stages; /* in the order in which they are built */
     struct optimization optimization;
+    struct probes probes;
     const char *compare;
     LIST_OF(struct test_run) test_runs; /* also those that only `llboot test` would run */
     struct criteria criteria;

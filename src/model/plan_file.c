@@ -108,9 +108,15 @@ const struct field installation_fields[] = {
     FIELD(installation, cuda_path),
     FIELD(installation, rocm_path),
     FIELD(installation, device_architectures),
+    FIELD(installation, toolkit_modules),
     FIELD(installation, batch),
     FIELD(installation, pch),
     {0},
+};
+
+const struct field probes_fields[] = {
+    FIELD(probes, files), FIELD(probes, configure), FIELD(probes, variables),
+    FIELD(probes, cpu),   FIELD(probes, backend),   {0},
 };
 
 static const struct field optimization_fields[] = {
@@ -140,6 +146,8 @@ static const struct field plan_fields[] = {
     FIELD(plan, cache),
     FIELD(plan, source),
     FIELD(plan, triple),
+    FIELD(plan, cpu),
+    FIELD(plan, variant),
     FIELD(plan, ninja),
     FIELD(plan, targets),
     FIELD(plan, components),
@@ -164,6 +172,7 @@ static const struct field plan_fields[] = {
     STRUCT_FIELD(plan, gpus, gpu_lists_fields),
     STRUCT_FIELD(plan, sources, sources_fields),
     STRUCT_FIELD(plan, optimization, optimization_fields),
+    STRUCT_FIELD(plan, probes, probes_fields),
     STRUCT_FIELD(plan, criteria, criteria_fields),
     STRUCT_FIELD(plan, installation, installation_fields),
     LIST_FIELD(plan, steps, step_fields),

@@ -7,7 +7,7 @@
 #include "model/plan.h"
 
 extern const struct field stage_fields[], shortcut_fields[], test_run_fields[], criteria_fields[],
-    installation_fields[], origin_fields[];
+    installation_fields[], probes_fields[], origin_fields[];
 
 json_object *plan_to_json(const struct plan *plan);
 /* Of any format so far. NULL on an error. */

@@ -34,4 +34,7 @@ struct elf_facts {
 /* False if it cannot be read as ELF. */
 bool elf_examine(const char *path, struct elf_facts *facts);
 
+/* "zlib" and "zstd", as far as sections of this object, or of this archive's, are compressed so. */
+struct strings elf_compressions(const char *path);
+
 #endif

@@ -62,3 +62,27 @@ bool elf_examine(const char *path, struct elf_facts *facts)
     close(descriptor);
     return ok && facts->sections.count;
 }
+
+static void add_compressions(Elf *elf, struct strings *found)
+{
+    GElf_Chdr compression;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (gelf_getchdr(section, &compression))
+            strings_add_once(found, compression.ch_type == ELFCOMPRESS_ZLIB ? "zlib" : "zstd");
+}
+
+struct strings elf_compressions(const char *path)
+{
+    struct strings found = {0};
+    elf_version(EV_CURRENT);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    Elf *whole = elf_begin(descriptor, ELF_C_READ, NULL), *member;
+    for (Elf_Cmd next = ELF_C_READ; whole && (member = elf_begin(descriptor, next, whole));) {
+        add_compressions(member, &found);
+        next = elf_next(member);
+        elf_end(member);
+    }
+    elf_end(whole);
+    close(descriptor);
+    return found;
+}

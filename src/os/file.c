@@ -294,3 +294,11 @@ bool tree_remove_all(struct strings paths, struct diag *diag)
             return false;
     return true;
 }
+
+bool folder_exchange(const char *a, const char *b, struct diag *diag)
+{
+    if (renameat2(AT_FDCWD, a, AT_FDCWD, b, RENAME_EXCHANGE) == 0)
+        return true;
+    const char *aside = text_format("%s.aside", a);
+    return file_rename(b, aside, diag) && file_rename(a, b, diag) && file_rename(aside, a, diag);
+}

@@ -53,6 +53,8 @@ struct strings folder_files(const char *path, const char *skip);
 long long folder_disk_usage(const char *path);
 /* Waits until all that was written to its file system is on the disk. */
 bool folder_sync(const char *path, struct diag *diag);
+/* In one move where the file system can, so that neither is ever missing. */
+bool folder_exchange(const char *a, const char *b, struct diag *diag);
 /* Removes the folders above `path` that are empty, up to `root`, which stays. */
 void folder_prune(const char *path, const char *root);
 /* Removes a file, a link or a whole folder. What is already gone is no error. */

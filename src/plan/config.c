@@ -59,6 +59,38 @@ static void refuse_overlap(const struct config *config, enum option_id id, const
     diag_remedy(diag, "give them separate folders");
 }
 
+static const char *variant_of(const struct recipe *recipe)
+{
+    const char *preset = recipe_text(recipe, OPT_PRESET), *cpu = recipe_text(recipe, OPT_CPU);
+    struct strings parts =
+        STRINGS(text_equal(preset, "default") ? NULL : text_replace(preset, "-llvm", ""));
+    if (!text_equal(cpu, "generic"))
+        strings_add(&parts, cpu);
+    return parts.count ? strings_join(parts, "-") : NULL;
+}
+
+static const char *default_prefix(const char *variant, const char *llvm)
+{
+    return path_absolute(
+        text_format("llvm-%s%s%s", variant ? variant : "", variant ? "-" : "", llvm),
+        "~/.local/opt");
+}
+
+void config_keep_names(struct config *config, json_object *receipt)
+{
+    const char *prefix = json_text(receipt, "prefix");
+    struct strings cpu = json_strings(json_get(receipt, "recipe"), "cpu");
+    if (!prefix || !text_equal(json_text(receipt, "llvm_version"), config->llvm) ||
+        !text_equal(json_text(receipt, "preset"), recipe_text(config->recipe, OPT_PRESET)) ||
+        !text_equal(cpu.count ? cpu.items[0] : "generic", recipe_text(config->recipe, OPT_CPU)))
+        return;
+    if (!recipe_chose(config->recipe, OPT_PREFIX) &&
+        !json_get(json_get(receipt, "recipe"), "prefix"))
+        config->prefix = prefix;
+    if (text_equal(config->prefix, prefix))
+        config->variant = json_text(receipt, "variant");
+}
+
 static void resolve_folders(struct config *config, struct diag *diag)
 {
     const struct recipe *recipe = config->recipe;
@@ -78,8 +110,9 @@ static void resolve_folders(struct config *config, struct diag *diag)
     if (!config->work)
         config->work = text_format("%s/work/%s%s%.8s", config->cache, name, source ? "-" : "",
                                    source ? digest_short(source) : "");
+    config->variant = variant_of(recipe);
     if (!config->prefix)
-        config->prefix = path_absolute(name, "~/.local/opt");
+        config->prefix = default_prefix(config->variant, config->llvm);
 
     refuse_overlap(config, OPT_WORK, "work directory", config->work, "prefix", config->prefix,
                    diag);
@@ -126,7 +159,8 @@ static void resolve_resources(struct config *config)
     struct resources share =
         config_share_of(config->host->resources, (long)recipe_number(config->recipe, OPT_JOBS),
                         recipe_number(config->recipe, OPT_MEMORY));
-    config->jobs = share.cores;
+    long most = (long)recipe_number(config->recipe, OPT_MAX_JOBS);
+    config->jobs = most ? MIN(most, share.cores) : share.cores;
     config->memory = share.memory;
 }
 

@@ -3,10 +3,11 @@
 #define LLBOOT_PLAN_CONFIG_H
 
 #include "base/facts.h"
+#include "base/json.h"
 #include "host/host.h"
 #include "model/plan.h"
 
-enum { WORKER_PORT = 3632, LAST_PORT = 65535 };
+enum { WORKER_PORT = 3632, LAST_PORT = 65535, MOST_DISTCC_JOBS = 200 };
 
 struct config {
     const struct recipe *recipe;
@@ -14,7 +15,8 @@ struct config {
 
     const char *llvm; /* the version */
     const char *work, *prefix, *cache;
-    bool replace; /* the install may take components or GPUs out of the prefix */
+    const char *variant; /* as in struct plan */
+    bool replace;        /* the install may take components or GPUs out of the prefix */
     long jobs;
     long long memory;
     struct strings workers;  /* HOST:PORT/JOBS */
@@ -51,6 +53,10 @@ struct config {
 /* Reports every problem that it can find, not only the first. */
 bool config_resolve(struct config *config, const struct recipe *recipe, const struct host *host,
                     struct diag *diag);
+
+/* A work directory that has installed this toolchain goes on with the names that it used. `receipt`
+ * is its manifest, and may be NULL. */
+void config_keep_names(struct config *config, json_object *receipt);
 
 /* What a build may use of a node. The arguments are the user's choice, or 0. */
 struct resources config_share_of(struct resources available, long jobs, long long memory);

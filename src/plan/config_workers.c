@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static long number_after(const char *word, char mark, long otherwise)
 {
@@ -19,7 +20,8 @@ static const char *read_worker(const char *word, long usual_jobs)
     if (fnmatch(form, word, FNM_EXTMATCH) != 0 || port < 1 || port > LAST_PORT || jobs < 1 ||
         jobs > MAX_JOBS)
         return NULL;
-    return text_format("%.*s:%ld/%ld", (int)strcspn(word, ":/"), word, port, jobs);
+    return text_format("%.*s:%ld/%ld", (int)strcspn(word, ":/"), word, port,
+                       MIN(jobs, MOST_DISTCC_JOBS));
 }
 
 void resolve_workers(struct config *config, struct diag *diag)

@@ -92,6 +92,8 @@ static struct plan describe(const struct config *config)
         .llvm_version = config->llvm,
         .preset = recipe_text(recipe, OPT_PRESET),
         .triple = config->triple,
+        .cpu = recipe_text(recipe, OPT_CPU),
+        .variant = config->variant,
         .work = config->work,
         .prefix = config->prefix,
         .cache = config->cache,

@@ -22,6 +22,8 @@ void step_add_input(const struct plan *plan, struct step *step, const char *name
 void step_add_inputs(const struct plan *plan, struct step *step, const struct field *fields,
                      const void *settings);
 
+/* If there is anything to probe. */
+void plan_add_probe(struct plan *plan, const struct config *config);
 /* Returns the id of their last step. */
 const char *plan_add_stages(struct plan *plan, const struct config *config);
 /* Compare, tests, verdict, install and verify, which follow the step `built`. */

@@ -113,6 +113,21 @@ static void add_verdict(struct plan *plan, const struct config *config, const ch
     step_add_input(plan, step, "llboot's known failures", data_text(criteria->shipped_known));
 }
 
+static struct strings toolkit_modules(const struct config *config)
+{
+    struct strings modules = {0};
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
+        const char *named = recipe_text(config->recipe, vendor == VENDOR_NVIDIA ? OPT_CUDA_MODULE
+                                                                                : OPT_ROCM_MODULE);
+        bool is_used = config->gpus[vendor].count &&
+                       text_equal(config->toolkits[vendor], config->host->toolkits[vendor]);
+        const char *module = named ? named : is_used ? config->host->toolkit_modules[vendor] : NULL;
+        if (module && !text_equal(module, "none"))
+            strings_add(&modules, module);
+    }
+    return modules;
+}
+
 static struct installation installation_of(const struct config *config)
 {
     const struct host *host = config->host;
@@ -133,6 +148,7 @@ static struct installation installation_of(const struct config *config)
         .loader = config->loader,
         .cuda_path = config->gpus[VENDOR_NVIDIA].count ? config->toolkits[VENDOR_NVIDIA] : NULL,
         .rocm_path = config->gpus[VENDOR_AMD].count ? config->toolkits[VENDOR_AMD] : NULL,
+        .toolkit_modules = toolkit_modules(config),
         .device_architectures = config_device_architectures(config),
         .batch = recipe_text(config->recipe, OPT_BATCH),
         .pch = recipe_switch(config->recipe, OPT_PCH),
@@ -150,6 +166,9 @@ static void add_install(struct plan *plan, struct strings needs)
         strings_add_all(&origin, STRINGS(patch->name, digest_short(patch->text)));
     step_add_input(plan, step, "where the source is from", strings_join(origin, "\n"));
     step_add_input(plan, step, "prefix", plan->prefix);
+    step_add_input(plan, step, "its name", plan->variant);
+    step_add_input(plan, step, "python_files",
+                   strings_have(plan->switches, "python_files") ? "on" : NULL);
     step_add_input(plan, step, "the GPUs",
                    text_format("%s %s", strings_join(plan->gpus.nvptx, " "),
                                strings_join(plan->gpus.amdgpu, " ")));

@@ -123,9 +123,13 @@ static const char *add_stage(struct plan *plan, const struct config *config, str
     *LIST_ADD(plan->stages) = stage;
     struct chain chain = {plan, config, &stage, .latest = builder ? builder : "patch"};
     add_prepare(&chain);
+    if (stage.final && stage.number > 1 && plan_step_of(plan, STEP_PROBE, NULL))
+        strings_add(&plan_step(plan, chain.latest)->after, "probe");
     add_configure(&chain, STRINGS("patch", builder, profile));
     if (stage.pch)
         add(&chain, STEP_HEADERS, NULL);
+    if (stage.number == 1)
+        plan_add_probe(plan, config);
     add_boost(&chain);
     if (stage.final)
         add_final_steps(&chain);

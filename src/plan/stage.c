@@ -108,8 +108,12 @@ static void add_recipe_placeholders(struct pairs *values, const struct config *c
         bool on = config_is_on(config, id);
         pairs_put(values, options[id].key,
                   option_is_switch(id) ? on_or_off(on) : recipe_text(config->recipe, id));
-        if (options[id].kind == KIND_LIBRARY)
-            pairs_put(values, text_format("force_%s", options[id].key), on ? "FORCE_ON" : "OFF");
+        if (options[id].kind != KIND_LIBRARY)
+            continue;
+        const char *value = recipe_text(config->recipe, id);
+        pairs_put(values, text_format("force_%s", options[id].key), on ? "FORCE_ON" : "OFF");
+        pairs_put(values, text_format("%s_prefix", options[id].key),
+                  value && *value == '/' ? value : "/usr");
     }
 }
 

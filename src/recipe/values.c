@@ -159,6 +159,38 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
     }
 }
 
+/* $NAME and ${NAME}. A shell has done that for flags, and a path that exists as it is written is
+ * meant so. */
+static const char *expand(enum option_id id, struct typed_value typed, struct diag *diag)
+{
+    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789";
+    enum option_kind kind = options[id].kind;
+    bool is_path = kind == KIND_PATH || kind == KIND_PATHS || kind == KIND_PROGRAM ||
+                   kind == KIND_LIBRARY || kind == KIND_PLACE;
+    if (!is_path || !typed.folder || !strchr(typed.text, '$') || value_is_url(typed.text) ||
+        path_exists(path_absolute(typed.text, typed.folder)))
+        return typed.text;
+    struct buffer result = {0};
+    for (const char *c = typed.text; *c;) {
+        bool braced = text_starts(c, "${");
+        const char *name =
+            *c == '$' ? text_slice(c + 1 + braced, strspn(c + 1 + braced, letters)) : "";
+        if (!*name || (braced && c[2 + strlen(name)] != '}')) {
+            buffer_add_bytes(&result, c++, 1);
+            continue;
+        }
+        if (!getenv(name) || !*getenv(name)) {
+            diag_error(diag, typed.place, "%s has $%s in it, which is not set", options[id].key,
+                       name);
+            diag_remedy(diag, "set %s, or write the path out", name);
+            return NULL;
+        }
+        buffer_add(&result, getenv(name));
+        c += 1 + strlen(name) + (braced ? 2 : 0);
+    }
+    return buffer_text(&result);
+}
+
 static struct strings pieces_of(enum option_id id, const char *text)
 {
     if (options[id].kind == KIND_LIMITS)
@@ -192,6 +224,9 @@ bool value_read(enum option_id id, struct typed_value typed, struct strings *val
     LIST_EACH (piece, pieces) {
         const char *expected = NULL;
         typed.text = text_trim(*piece);
+        typed.text = expand(id, typed, diag);
+        if (!typed.text)
+            return false;
         const char *clean = read_one(id, typed, &expected);
         if (!clean) {
             diag_error(diag, typed.place, "%s cannot be '%s'", option->key, typed.text);

@@ -49,6 +49,7 @@ json_object *build_status(const struct plan *plan, struct diag *diag)
                     holder ? stored_peek(path_join(plan->work, PROGRESS_FILE), "progress") : NULL;
     json_put_text(status, "llvm_version", plan->llvm_version);
     json_put_strings(status, "components", plan->components);
+    json_put_text(status, "cpu", plan->cpu);
     json_put_text(status, "work", plan->work);
     json_put_text(status, "prefix", plan->prefix);
     json_put_text(status, "holder", holder);

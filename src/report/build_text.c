@@ -191,6 +191,8 @@ char *build_text(json_object *status, bool markdown)
                   strings_join(json_strings(status, "components"), ", "),
                   json_text(status, "state"), holder ? ", " : "", holder ? holder : "",
                   markdown ? "\n" : "", markdown ? markdown_text(work) : work);
+    if (json_text(status, "cpu"))
+        buffer_format(&out, "%sCPU: %s\n", markdown ? "\n" : "", json_text(status, "cpu"));
     add_table(build_steps_table(status), markdown, &out);
     JSON_EACH (step, json_get(status, "steps"))
         if (json_text(step, "progress"))

@@ -3,11 +3,30 @@
 #include "base/table.h"
 #include "base/units.h"
 #include "engine/environment.h"
+#include "host/gpu/spelling.h"
 #include "model/plan_file.h"
+#include "model/quirks.h"
 
 static const char *listed(struct strings items)
 {
     return items.count ? strings_join(items, ", ") : "none";
+}
+
+/* Offload's plugins follow the back ends, and not the lists. */
+static const char *without_gpus(const struct plan *plan)
+{
+    struct strings makers = {0};
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+        if (strings_have(plan->components, "offload") &&
+            strings_have(plan->targets, vendors[vendor].backend))
+            strings_add(&makers, vendors[vendor].maker);
+    const char *built = llvm_has_quirk(plan->llvm_version, "device-runtimes-follow-the-back-ends")
+                            ? "and device runtimes for %s are built, but not verified"
+                            : "for %s are built, but no device runtime";
+    return text_format("none, so %s; --cuda and --amdgpu name them",
+                       makers.count ? text_format("the plugins %s",
+                                                  text_format(built, strings_join(makers, " and ")))
+                                    : "no GPU offload is built");
 }
 
 char *plan_headline(const struct plan *plan)
@@ -23,9 +42,7 @@ char *plan_headline(const struct plan *plan)
     if (plan->sources.commit)
         TABLE_ROW(table, "commit", plan->sources.commit);
     TABLE_ROW(table, "targets", listed(plan->targets));
-    TABLE_ROW(table, "GPUs",
-              gpus.count ? listed(gpus)
-                         : "none, so no GPU offload is built; --cuda and --amdgpu name them");
+    TABLE_ROW(table, "GPUs", gpus.count ? listed(gpus) : without_gpus(plan));
     LIST_EACH (gpu, plan->fortran_offload)
         TABLE_ROW(table, gpu == plan->fortran_offload.items ? "Fortran" : "",
                   text_format("on %s: %s", gpu->name, gpu->value));

@@ -8,6 +8,7 @@
 struct wildcard {
     struct excuse *excuse;
     const char *glob, *key_glob;
+    const char *part, *key_part; /* text that a match must hold; it is far quicker to look for */
 };
 
 struct matcher {
@@ -15,6 +16,30 @@ struct matcher {
     LIST_OF(struct wildcard) wildcards;
     struct buffer key;
 };
+
+static const char *longest_plain_part(const char *glob)
+{
+    struct strings parts = text_split(glob, "*?\\");
+    const char *longest = "";
+    LIST_EACH (part, parts)
+        longest = strlen(*part) > strlen(longest) ? *part : longest;
+    return longest;
+}
+
+/* fnmatch() converts both texts to wide characters each time. */
+static bool may_match(const char *glob, const char *part, const char *name)
+{
+    if (!strstr(name, part))
+        return false;
+    for (size_t length; *glob; glob += length + (glob[length] != '\0')) {
+        length = strcspn(glob, "*?\\");
+        name = length ? memmem(name, strlen(name), glob, length) : name;
+        if (!name)
+            return false;
+        name += length;
+    }
+    return true;
+}
 
 static void add_known(struct matcher *matcher, struct excuse *excuse)
 {
@@ -30,7 +55,8 @@ static void add_known(struct matcher *matcher, struct excuse *excuse)
     }
     const char *key = text_copy(test_key(buffer_text(wild ? &glob : &literal), &matcher->key));
     if (wild)
-        *LIST_ADD(matcher->wildcards) = (struct wildcard){excuse, glob.data, key};
+        *LIST_ADD(matcher->wildcards) = (struct wildcard){
+            excuse, glob.data, key, longest_plain_part(glob.data), longest_plain_part(key)};
     else if (!map_get(matcher->exact, key))
         map_put(&matcher->exact, key, excuse);
 }
@@ -42,7 +68,10 @@ static struct excuse *match_known(struct matcher *matcher, const char *name)
     if (exact)
         return exact;
     LIST_EACH (wildcard, matcher->wildcards)
-        if (fnmatch(wildcard->glob, name, 0) == 0 || fnmatch(wildcard->key_glob, key, 0) == 0)
+        if ((may_match(wildcard->glob, wildcard->part, name) &&
+             fnmatch(wildcard->glob, name, 0) == 0) ||
+            (may_match(wildcard->key_glob, wildcard->key_part, key) &&
+             fnmatch(wildcard->key_glob, key, 0) == 0))
             return wildcard->excuse;
     return NULL;
 }

@@ -46,11 +46,11 @@ static struct strings own_paths(const char *work)
     struct strings
         paths = {0},
         patterns = STRINGS(
-            "journal.jsonl", STAGE_FOLDERS, "{profile,training,bolt,compare,batches,crashes}",
-            "source/{tree,originals,unpacking,unpacked,patching}",
+            "journal.jsonl", STAGE_FOLDERS, "{probe,profile,training,bolt,compare,batches,crashes}",
+            "source/{tree,checkout,checkout.git-index,originals,unpacking,unpacked,patching}",
             "source/{{tree,pending,base,folder,archive,given}.index,{tree,archive}.json}{,.*.tmp}",
             text_format("tests/{%s}{,.json,.json.*.tmp}", components),
-            "logs/{fetch,patch,profile,compare,verdict,install,verify}.log{,.previous}",
+            "logs/{fetch,patch,probe,profile,compare,verdict,install,verify}.log{,.previous}",
             "logs/" STAGE_FOLDERS
             ".{prepare,configure,headers,boost,target,fit,clang,bolt,libcxx,build}"
             ".log{,.previous}",

@@ -54,5 +54,5 @@ class RealLibraries(TestCase):
     def test_clang_and_a_remote_store(self):
         with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Store) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
-            self.assertGreater(self.build_twice("clang-19", f"http://127.0.0.1:{server.server_port}/llvm")["with_pch"], 0)
+            self.assertGreater(self.build_twice("clang-22", f"http://127.0.0.1:{server.server_port}/llvm")["with_pch"], 0)
             server.shutdown()

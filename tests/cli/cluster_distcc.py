@@ -114,7 +114,7 @@ class RealLibraries(TestCase):
         work = self.folder / "work"
         batches = [f"lib/{name}/CMakeFiles/LLVM{name}.dir/Unity/unity_0_cxx.cxx.o"  # each a whole library
                    for name in ("Demangle", "FileCheck", "LineEditor", "Option", "TableGen", "WindowsManifest")]
-        for compiler in os.environ.get("LLBOOT_TEST_HOST_CC", "gcc clang-19").split():
+        for compiler in os.environ.get("LLBOOT_TEST_HOST_CC", "gcc clang-22").split():
             flags = ["build", "--source", str(real_source()), "--work", str(work), "--preset", "minimal", "--no-install", "--tests", "none",
                      "--host-cc", compiler, "--batch", "all", "--pch", "off", "--target", ",".join(batches)]
             llboot(*flags)

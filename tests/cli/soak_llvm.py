@@ -11,7 +11,7 @@ class RealLibrary(TestCase):
     def test_ten_kills_change_no_byte(self):
         work = self.folder / "work"
         flags = ["build", "--source", str(real_source()), "--work", str(work), "--preset", "minimal", "--no-install",
-                 "--tests", "none", "--host-cc", "clang-19", "--batch", "all", "--target", "LLVMTableGen"]
+                 "--tests", "none", "--host-cc", "clang-22", "--batch", "all", "--target", "LLVMTableGen"]
 
         def libraries():
             return {path.name: path.read_bytes() for path in work.glob("stage1/lib/*.a")}

@@ -26,6 +26,7 @@ def scratch_folder():
 
 def environment(extra=None):
     kept = {k: v for k, v in os.environ.items() if not k.startswith(GPU_VARIABLES)}
+    kept["XDG_CACHE_HOME"] = os.path.join(os.environ["LLBOOT_SCRATCH"], "cache")
     return {**kept, **{name: str(value) for name, value in (extra or {}).items()}}
 
 
@@ -69,6 +70,29 @@ def debians_rocm():
     return next(Path("/usr/lib").glob("*/amdgcn")).parent
 
 
+@functools.lru_cache(maxsize=None)
+def recent_rocm():
+    """Debian's, with the one constant that it lacks for today's clang."""
+    folder = scratch_folder()
+    shutil.copytree(debians_rocm() / "amdgcn", folder / "amdgcn")
+    output_of("clang-22", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-emit-llvm", "-c", "-x", "ir", "-", "-o", folder / "amdgcn/bitcode/oclc_abi_version_600.bc",
+              input="@__oclc_ABI_version = linkonce_odr hidden addrspace(4) constant i32 600")
+    return folder
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=llboot tests", "-c", "user.email=tests@example.invalid", "-c", "init.defaultBranch=main"]
+    return output_of("git", "-C", folder, *identity, *arguments).strip()
+
+
+def commit_all(folder, message="change"):
+    if not (folder / ".git").exists():
+        git(folder, "init", "-q")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-q", "--allow-empty", "-m", message)
+    return git(folder, "rev-parse", "HEAD")
+
+
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
@@ -88,7 +112,7 @@ def module_commands(scratch):
     (command,) = ROOT.glob("build/modules/usr/lib/*/modulecmd.tcl")
     extension = command.with_name("libtclenvmodules.so")
     copy = write(scratch / "modulecmd.tcl", re.sub(r"/usr/lib/\S*libtclenvmodules.so", str(extension), command.read_text()))
-    load = ' && module use "$0" "$1" && module load llvm/19.9.9'
+    load = ' && module use "$0" "$1" && module load llvm/22.9.9-core'
     lmod = ". /usr/share/lmod/lmod/init/bash" + load
     environment_modules = f'module() {{ eval "$(tclsh {copy} bash "$@")"; }}' + load
     return [('. "$0"', "env.sh"), (lmod, "lmod"), (lmod, "modulefiles"), (environment_modules, "modulefiles")]
@@ -109,10 +133,10 @@ def wait_for(condition, seconds=120):
 
 @functools.lru_cache(maxsize=None)
 def real_source():
-    """LLVM 19.1.7, as `llboot fetch` gets it. LLBOOT_TEST_SOURCE names a tree to use instead."""
+    """LLVM 22.1.8, as `llboot fetch` gets it. LLBOOT_TEST_SOURCE names a tree to use instead."""
     if os.environ.get("LLBOOT_TEST_SOURCE"):
         return Path(os.environ["LLBOOT_TEST_SOURCE"])
-    return Path(llboot("fetch", "--cache", CACHE, "--work", CACHE / "work/llboot-tests").stdout.strip())
+    return Path(llboot("fetch", "--llvm", "22.1.8", "--cache", CACHE, "--work", CACHE / "work/llboot-tests").stdout.strip())
 
 
 def real_lit():
@@ -126,7 +150,7 @@ def python_with_psutil():
 
 
 def installed_llvm():
-    return Path(shutil.which("clang-19")).resolve().parents[1]
+    return Path(shutil.which("clang-22")).resolve().parents[1]
 
 
 BODIES = {
@@ -201,6 +225,9 @@ class Mini:
             "--cmake", "LLVM_INSTALL_TOOLCHAIN_ONLY=ON", *flags,
         ]
 
+    def set_major(self, major):
+        edit(self.source / "cmake/Modules/LLVMVersion.cmake", "MAJOR 22", f"MAJOR {major}")
+
     def move_work(self, folder):
         self.work = self.flags[self.flags.index("--work") + 1] = folder
 
@@ -223,7 +250,7 @@ class Mini:
 
     def steps_run(self, *flags, **options):
         lines = self.build(*flags, **options).stderr.splitlines()
-        return [line.split()[1].rstrip(",") for line in lines if line.startswith("[")]
+        return [line.split()[1].rstrip(",") for line in lines if line.startswith("[") and "] probe" not in line]
 
     def answer(self, stage):
         return int(output_of(self.work / f"stage{stage}/bin/clang", "--answer"))

@@ -69,7 +69,7 @@ class Changes(TestCase):
         core = ["Add", "Answer", "Branch", "Call", "Load", "Store", "Wide"]
         for flags, expected in [
             (["--batch", "all"], ["Core.dir/unity_0_cxx.cxx.o"]),
-            (["--host-cc", "clang-19"], [f"{name}.cpp.o" for name in core]),
+            (["--host-cc", "clang-22"], [f"{name}.cpp.o" for name in core]),
         ]:
             mini = Mini(scratch_folder(), "--stages", "1", "--no-install", *flags)
             mini.build()
@@ -94,7 +94,7 @@ class Changes(TestCase):
         self.assertNotIn("omit-frame-pointer", (mini.work / "stage2/CMakeCache.txt").read_text())
 
     def test_a_real_error_is_shown_on_its_file_and_teaches_nothing(self):
-        for flags in ["--batch", "all"], ["--host-cc", "clang-19"]:
+        for flags in ["--batch", "all"], ["--host-cc", "clang-22"]:
             mini = Mini(scratch_folder(), "--stages", "1", "--no-install", *flags)
             broken = mini.source / "llvm/lib/Core/Call.cpp"
             edit(broken, "scaled(3)", "misspelled")
@@ -110,7 +110,7 @@ class Changes(TestCase):
                 self.assertEqual([len(part) for part in members(mini.record(1, "Core.dir/Unity/*cxx"))], [6, 1])
 
     def test_a_macro_from_an_earlier_header_is_not_lost(self):
-        mini = Mini(self.folder, "--stages", "1", "--no-install", "--host-cc", "clang-19")
+        mini = Mini(self.folder, "--stages", "1", "--no-install", "--host-cc", "clang-22")
         write(mini.source / "llvm/include/mini/Scale.h", "#pragma once\n#define MINI_SCALE 1000\n")
         edit(mini.source / "llvm/lib/Core/Wide.cpp", "#define MINI_SCALE 1000", '#include "mini/Scale.h"')
         mini.build()

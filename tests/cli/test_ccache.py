@@ -22,7 +22,7 @@ class Cache(TestCase):
     def test_a_new_work_directory_compiles_only_to_compare(self):
         # Unpacked, the source is inside the work directory, and its paths differ too.
         edit(self.mini.source / "llvm/include/mini/Base.h", "#endif", "[[gnu::used]] static const char where[] = __FILE__;\n#endif")
-        archive = shutil.make_archive(self.folder / "llvm-19.9.9", "gztar", self.folder, "source")
+        archive = shutil.make_archive(self.folder / "llvm-22.9.9", "gztar", self.folder, "source")
         flags = ["--source", archive, "--sha256", hashlib.sha256(Path(archive).read_bytes()).hexdigest(), "--compare", "all"]
         first = self.build_anew("first", *flags)
         self.assertEqual([hits for hits, _ in first], [0, 0, 0])
@@ -38,7 +38,7 @@ class Cache(TestCase):
         self.assertTrue(self.report["compare"]["different"])
 
     def test_another_header_or_compiler_is_a_miss(self):
-        one_stage = ["--stages", "1", "--host-cc", "clang-19", "--batch", "all"]
+        one_stage = ["--stages", "1", "--host-cc", "clang-22", "--batch", "all"]
         self.build_anew("first", *one_stage)
         ((hits, compiles),) = self.build_anew("second", *one_stage)
         self.assertEqual(hits, compiles)

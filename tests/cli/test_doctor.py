@@ -56,7 +56,7 @@ class Doctor(TestCase):
         nothing = {"PATH": str(self.folder / "empty")}
         self.assertIn("apt-get install g++", self.doctor(env=nothing))
         errors = llboot("doctor", "--preset", "runtimes", *NO_GPUS, code=3, env=nothing).stderr
-        self.assertIn("install clang-19", errors)
+        self.assertIn("install clang-22", errors)
         self.assertNotIn("apt-get install g++", errors)
 
     def test_the_python_of_lit_is_asked_for_psutil(self):
@@ -186,7 +186,7 @@ class Doctor(TestCase):
             return llboot("plan", "--llvm", llvm, "--cuda", "none", "--amdgpu", "gfx90a", "--rocm-path", self.folder).stderr
 
         libraries = write(self.folder / "amdgcn/bitcode/oclc_isa_version_90a.bc", "").parent
-        subprocess.run(["clang-19", "-emit-llvm", "-c", "-x", "c", "/dev/null", "-o", libraries / "ocml.bc"], check=True)
+        subprocess.run(["clang-22", "-emit-llvm", "-c", "-x", "c", "/dev/null", "-o", libraries / "ocml.bc"], check=True)
         self.assertIn("made by LLVM 19, whose bitcode is too new for LLVM 18.1.8", warnings("18.1.8"))
         self.assertNotIn("ROCm", warnings("19.1.7") + warnings("21.1.8"))
 
@@ -248,7 +248,7 @@ class Prevention(TestCase):
         def files_linked_once_there_is_an_unwinder_in(stage):
             write(self.folder / stage / libraries / "libunwind.so", "INPUT(-lm)")
             (self.folder / stage / "bin").mkdir()
-            return output_of("clang-19", "-ccc-install-dir", self.folder / "stage2/bin", f"--target={second['LLVM_HOST_TRIPLE']}", probe,
+            return output_of("clang-22", "-ccc-install-dir", self.folder / "stage2/bin", f"--target={second['LLVM_HOST_TRIPLE']}", probe,
                              *shlex.split(second["CMAKE_EXE_LINKER_FLAGS"]), *second["LLBOOT_LINK_OPTIONS"].split(";"),
                              "-Wl,--trace", "-o", self.folder / "probe")
 
@@ -258,9 +258,9 @@ class Prevention(TestCase):
     def test_the_runtimes_inherit_no_link_flag_that_fails_their_probes(self):
         second = self.stages("--preset", "full-llvm", "--work", self.folder)[1]
         inherited = shlex.split(second["CMAKE_EXE_LINKER_FLAGS"])
-        output_of("clang-19", "-Werror", "-nodefaultlibs", write(self.folder / "probe.c", "int main(void) { return 0; }\n"), *inherited, "-lc",
+        output_of("clang-22", "-Werror", "-nodefaultlibs", write(self.folder / "probe.c", "int main(void) { return 0; }\n"), *inherited, "-lc",
                   "-o", self.folder / "probe")
-        output_of("flang-new-19", "-Werror", write(self.folder / "probe.f90", "end\n"), *inherited, "-o", self.folder / "fortran")
+        output_of("flang-new-22", "-Werror", write(self.folder / "probe.f90", "end\n"), *inherited, "-o", self.folder / "fortran")
         self.assertEqual(output_of(self.folder / "probe") + output_of(self.folder / "fortran"), "")
 
     def test_the_device_runtime_is_asked_for_as_each_version_wants(self):

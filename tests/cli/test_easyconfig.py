@@ -1,8 +1,9 @@
 """Easyconfigs, made up here in the forms that real ones have."""
 import hashlib
+import json
 import platform
 
-from support import TestCase, llboot, llboot_json, write
+from support import Mini, TestCase, llboot, llboot_json, write
 
 HEAD = "name = 'LLVM'\nversion = '19.1.7'\n"
 NO_GPUS = ["--cuda", "none", "--amdgpu", "none"]
@@ -56,7 +57,7 @@ class Easyconfigs(TestCase):
         expected = {
             "source": ["https://mirror.example/llvm/19.1.7/llvm-project-19.1.7.src.tar.xz"], "sha256": ["ab" * 32],
             "patches": [f"{self.folder}/first.patch", f"{self.folder}/second.patch"],
-            "projects": ["clang", "flang", "mlir", "lld", "bolt"], "cuda": ["sm_80", "sm_90"], "cmake": ["A=1", "B=x y"],
+            "projects": ["clang", "flang", "mlir", "lld", "bolt"], "cuda": ["sm_80", "sm_90"], "cmake": ["OPENMP_ENABLE_OMPT_TOOLS=ON", "LIBOMP_OMPD_GDB_SUPPORT=OFF", "A=1", "B=x y"],
             "zlib": ["true"], "z3": ["true"], "zstd": ["false"], "test_timeout": ["180"], "ignore": ["Driver/a.c", "it's: b"],
         }
         self.assertEqual({key: plan["recipe"][key] for key in expected}, expected)
@@ -79,6 +80,46 @@ class Easyconfigs(TestCase):
     def test_a_toolkit_brings_its_back_end(self):
         plan = llboot_json("plan", "--recipe", self.file(HEAD + "dependencies = [('CUDA', '12.6', '', SYSTEM)]"), *NO_GPUS)
         self.assertEqual(plan["targets"][1:], ["NVPTX"])
+
+    def test_easybuilds_rules(self):
+        write(self.folder / "l/LLVM/shared.patch", PATCH)
+        (self.folder / "hwloc/lib").mkdir(parents=True)
+        file = write(self.folder / "c/Clang/Clang.eb", HEAD + """patches = [{'name': 'shared.patch', 'alt_location': 'LLVM'}]
+builddependencies = [('libxml2', '2.12.7'), ('SWIG', '4')]
+dependencies = [('hwloc', '2.10.0'), ('GDB', '14')]
+cuda_compute_capabilities = ['7.0']
+python_bindings = True
+build_lld = True
+build_lldb = True
+disable_werror = True
+debug_tests = False
+maxparallel = 1
+""")
+        site = {"EASYBUILD_CUDA_COMPUTE_CAPABILITIES": "9.0", "EBROOTHWLOC": self.folder / "hwloc"}
+        result = llboot("plan", "--json", "--recipe", file, "--amdgpu", "none", env=site)
+        plan = json.loads(result.stdout)
+        expected = {"LIBOMP_USE_HWLOC": "ON", "LIBOMP_HWLOC_INSTALL_DIR": f"{self.folder}/hwloc", "LLVM_ENABLE_LIBXML2": "OFF",
+                    "LIBOMPTARGET_DEVICE_ARCHITECTURES": "sm_90", "MLIR_ENABLE_BINDINGS_PYTHON": "OFF", "LLDB_ENABLE_SWIG": "OFF",
+                    "LIBOMP_OMPD_GDB_SUPPORT": "ON", "FLANG_DEFAULT_LINKER": "lld", "OPENMP_ENABLE_WERROR": "OFF", "LIBC_WNO_ERROR": "ON"}
+        self.assertEqual({name: plan["stages"][-1]["cmake"].get(name) for name in expected}, expected)
+        self.assertEqual((plan["recipe"]["patches"], plan["jobs"]), ([f"{self.folder}/l/LLVM/shared.patch"], 1))
+        self.assertNotIn("no counterpart", result.stderr)
+        self.assertNotRegex(llboot("doctor", "--recipe", file, *NO_GPUS, code=None).stderr, "numpy|pybind11|swig")
+
+    def test_a_patch_at_level_zero_and_python_files_are_built(self):
+        mini = Mini(self.folder, "--stages", "1", "--projects", "clang,lld", "--runtimes", "none", "--no-ompt")
+        write(mini.source / "clang/bindings/python/clang/cindex.py", "before\n")
+        name = "clang/bindings/python/clang/cindex.py"
+        write(self.folder / "zero.patch", f"--- {name}.orig\n+++ {name}\n@@ -1 +1 @@\n-before\n+after\n")
+        mini.build("--recipe", self.file("name = 'LLVM'\nversion = '22.9.9'\npatches = ['zero.patch']\npython_bindings = True\n"))
+        self.assertEqual((mini.prefix / "lib/python/clang/cindex.py").read_text(), "after\n")
+        self.assertRegex((mini.prefix / "share/llboot/env.sh").read_text(), "PYTHONPATH=.*/lib/python")
+
+    def test_the_summary_agrees_with_the_variables(self):
+        flags = ["plan", "--recipe", self.file(HEAD + "build_targets = ['all']"), *NO_GPUS]
+        self.assertEqual(llboot_json(*flags)["stages"][-1]["cmake"]["LIBOMPTARGET_PLUGINS_TO_BUILD"], "host;cuda;amdgpu")
+        self.assertIn("the plugins for NVIDIA and AMD are built, but no device runtime", llboot(*flags).stdout)
+        self.assertIn("plugins and device runtimes for NVIDIA and AMD are built", llboot(*flags, "--llvm", "21").stdout)
 
     def test_as_people_save_it(self):
         clean = llboot("import", self.file(SITE)).stdout
@@ -111,6 +152,8 @@ class Easyconfigs(TestCase):
             ("patches = ['%(namelower)s.patch']", 3, "template"),
             (f"patches = ['first.patch']\nchecksums = [{{'first.patch': '{'0' * 64}'}}]", 4, "has the SHA-256"),
             ("name = 'GCC'", 3, "its name is GCC"),
+            ("easyblock = 'CMakeMake'\nsources = [SOURCE_TAR_GZ % version]", 3, "its easyblock is CMakeMake"),
+            ("patches = [('a.patch', 'clang')]", 3, "cannot apply"),
         ]:
             result = llboot("import", self.file(HEAD + text), code=2)
             self.assertEqual(result.stdout, "")

@@ -44,7 +44,7 @@ esac""")
         self.assertEqual(llboot_json("plan", env={"LD_LIBRARY_PATH": "/module/lib"})["keep_environment"], [])
 
     def test_a_crash_keeps_its_reproducer(self):
-        mini = Mini(self.folder, "--stages", "1", "--host-cc", "clang-19")
+        mini = Mini(self.folder, "--stages", "1", "--host-cc", "clang-22")
         edit(mini.source / "llvm/lib/Support/Gamma.cpp", "#ifdef", "#pragma clang __debug crash\n#ifdef")
         self.assertIn("crashes/ in the work directory", mini.build(code=1).stderr)
         self.assertEqual(sorted(path.suffix for path in (mini.work / "crashes").glob("Gamma-*")), [".cpp", ".sh"])

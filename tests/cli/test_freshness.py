@@ -102,7 +102,7 @@ class Source(Freshness):
         self.assertIn(f"{self.source}/{GAMMA}:1:", self.mini.build(code=1).stderr)
 
     def test_an_edit_in_the_unpacked_archive_is_saved_and_undone(self):
-        archive = self.folder / "llvm-19.9.9.tar.gz"
+        archive = self.folder / "llvm-22.9.9.tar.gz"
         with tarfile.open(archive, "w:gz") as packed:
             packed.add(self.source, "llvm-project")
         self.mini.flags[1] = archive

@@ -129,7 +129,7 @@ add_test(NAME mine COMMAND mine)
     def test_the_bill_of_materials_names_llvm_and_the_host_compiler(self):
         (path,) = self.share.glob("*.spdx.json")
         versions = {package.get("versionInfo") for package in json.loads(path.read_text())["packages"]}
-        self.assertLessEqual({"19.9.9", output_of("gcc", "-dumpfullversion").strip()}, versions)
+        self.assertLessEqual({"22.9.9", output_of("gcc", "-dumpfullversion").strip()}, versions)
 
 
 class Package(TestCase):

@@ -50,7 +50,7 @@ TEST(Words, Splits) {}
 int main(int argc, char **argv) { testing::InitGoogleTest(&argc, argv); return RUN_ALL_TESTS(); }
 """)
     (folder / "AST").mkdir()
-    output_of("clang++-19", "-w", "-DGTEST_NO_LLVM_SUPPORT=1", f"-I{gtest}", f"-I{gtest}/include", source,
+    output_of("clang++-22", "-w", "-DGTEST_NO_LLVM_SUPPORT=1", f"-I{gtest}", f"-I{gtest}/include", source,
               gtest / "src/gtest-all.cc", "-o", folder / "AST/ASTTests")
     return folder
 

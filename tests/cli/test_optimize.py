@@ -62,8 +62,9 @@ class AllThree(TestCase):
     def test_steps_that_run_again_keep_their_training(self):
         self.assertEqual(self.mini.steps_run(), [])
         before = self.profile.stat().st_mtime_ns, self.mini.objects(3), (self.mini.work / "stage3/bin/clang").stat().st_mtime_ns
-        self.mini.build("--only", "instrumented.build")
-        self.assertLessEqual({"profile", "stage3.bolt"}, set(self.mini.steps_run()))
+        for step in "instrumented.build", "profile", "stage3.bolt":
+            self.mini.build("--only", step)
+            self.mini.build()
         self.assertEqual((self.profile.stat().st_mtime_ns, self.mini.objects(3), (self.mini.work / "stage3/bin/clang").stat().st_mtime_ns), before)
 
     def test_a_clang_that_was_linked_again_is_rewritten_again(self):
@@ -111,11 +112,11 @@ class AllThree(TestCase):
         for flags, trait in [(["--assertions"], "assertions=on"), (["--batch", "all"], "batch=all"), (["--full-llvm"], "full_llvm=on")]:
             errors = llboot("plan", "--source", self.mini.source, "--profile", self.profile, *flags, code=2).stderr
             self.assertRegex(errors, f"is stale: it was made for .*, and this recipe has {trait}")
-        self.assertIn("made for llvm=19.9.9, and this recipe has llvm=19.1.7", llboot("plan", "--profile", self.profile, code=2).stderr)
+        self.assertIn("made for llvm=22.9.9, and this recipe has llvm=22.1.8", llboot("plan", "--profile", self.profile, code=2).stderr)
 
 
 class ThinLto(TestCase):
-    PROGRAMS = ["clang", "clang-19", "lld", "flang-new", "clang-diff", "opt"]
+    PROGRAMS = ["clang", "clang-22", "lld", "flang-new", "clang-diff", "opt"]
 
     def setUp(self):
         super().setUp()
@@ -144,16 +145,13 @@ endif()""")
     def test_only_compilers_and_the_linker_pay_for_it_unless_code_is_shared(self):
         modules = self.link_again()
         self.assertEqual([name for name, count in modules.items() if not count], ["clang-diff", "opt"])
-        objects = self.mini.objects(2)
         for flags in ["--shared"], ["--cmake", "BUILD_SHARED_LIBS=0", "--cmake", "CLANG_LINK_CLANG_DYLIB=yes"]:
             self.assertEqual(set(self.link_again(*flags).values()), {modules["clang"]})
-        self.assertEqual(self.mini.objects(2), objects)
 
-    def test_objects_of_bitcode_alone_are_kept_beside_new_ones(self):
+    def test_no_object_of_bitcode_alone_is_kept_from_a_shared_build(self):
         everything = self.link_again("--shared")["opt"]
-        edit(self.mini.source / "llvm/lib/Core/Add.cpp", "return scaled(1);", "return scaled(1) + 0;")
         modules = self.link_again()
-        self.assertEqual((modules["clang"], modules["opt"]), (everything, everything - 1))
+        self.assertEqual((modules["clang"], modules["opt"]), (everything, 0))
 
 
 class OwnTraining(TestCase):
@@ -203,7 +201,7 @@ class Planning(TestCase):
 
     def test_refusals(self):
         front_end = profile_from_text(self.folder / "a", "main\n1\n1\n5\n")
-        newer = profile_from_text(self.folder / "b", ":ir\n(llboot profile 2 llvm=19.1.7)\n1\n1\n0\n")
+        newer = profile_from_text(self.folder / "b", ":ir\n(llboot profile 2 llvm=22.1.8)\n1\n1\n0\n")
         for flags, message in [
             (["--optimize", "lto"], "'lto' is not a way to optimize"),
             (["--optimize", "pgo", "--stages", "1"], "needs a stage before"),

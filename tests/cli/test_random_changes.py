@@ -91,7 +91,7 @@ class Changes:
 
     def change_switch_source(self):
         self.sources.reverse()
-        self.archive = self.folder / "llvm-19.9.9.tar" if self.chooser.random() < 0.3 else None
+        self.archive = self.folder / "llvm-22.9.9.tar" if self.chooser.random() < 0.3 else None
         if self.archive:
             with tarfile.open(self.archive, "w") as archive:
                 archive.add(self.source, "llvm-project")

@@ -1,10 +1,11 @@
-"""On the real source of LLVM 19.1.7: what a configure, one library or the runtimes can show."""
+"""On the real source of LLVM 22.1.8: what a configure, one library or the runtimes can show."""
 import json
 import os
 import re
 import shlex
 
-from support import ROOT, TestCase, debians_rocm, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder, script, write
+from support import ROOT, TestCase, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder, script
+
 
 GPUS = ["--cuda", "8.0", "--amdgpu", "gfx90a"]
 
@@ -16,6 +17,21 @@ def build(folder, *flags):
 def strong_symbols(path):
     lines = output_of("nm", "--defined-only", "--extern-only", path).splitlines()
     return {line.split()[-1] for line in lines if line.split()[-2] in "TDBR"}
+
+
+def code_of(path):
+    """Each function's instructions and relocations, without addresses and the numbers of local labels."""
+    listing = output_of("objdump", "--disassemble", "--reloc", "--no-show-raw-insn", "--no-addresses", path)
+    listing = re.sub(r"(\.L[A-Za-z_.]*|\.str1\.\d+\+0x)[0-9a-f.]+", r"\1", listing)
+    return dict(re.findall(r"^<(.*)>:\n((?:\t.*\n)*)", listing, re.M))
+
+
+def functions_in_ir(stage, record, source):
+    """Before any optimization, so that what a batch may inline does not count. Local names are numbered away."""
+    argv = [word for word in record["argv"][1:record["argv"].index("-MD")] if word != "-fno-lifetime-dse"]
+    text = output_of("clang++-22", *argv, "-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-", source, cwd=stage)
+    text = re.sub(r"(?<=[!#])\d+|(?<=[\w\"])\.\d+\b|(?<=\$_)\d+", "", text)
+    return dict(re.findall(r"^define dso_local .*?@(\w+)\(.*\n((?:.*\n)*?)}", text, re.M))
 
 
 def compile_plainly(stage, record, source, output):
@@ -39,6 +55,10 @@ class FirstStage(TestCase):
         self.assertNotIn("StringMap.cpp.o", output_of("ninja", "-C", stage, "-n", "LLVMSupport"))
         alone = [strong_symbols(compile_plainly(stage, record, member, self.folder / "alone.o")) for member in members]
         self.assertEqual(strong_symbols(stage / name), set().union(*alone))
+        for part in record["parts"]:
+            apart = {name: body for member in part["members"] for name, body in functions_in_ir(stage, record, member).items()}
+            self.assertTrue(apart)
+            self.assertEqual(functions_in_ir(stage, record, part["source"]), apart)
         self.assertIn("llvm/Demangle/ItaniumDemangle.h", output_of("ninja", "-C", stage, "-t", "deps", name))
         self.assertNotIn("StaticAnalyzer/Checkers", output_of("ninja", "-C", stage, "-n", "clang", "lld", "llvm-ar", "llvm-ranlib"))
 
@@ -49,36 +69,38 @@ class LastStage(TestCase):
     @classmethod
     def setUpClass(cls):
         folder = scratch_folder()
-        build(folder, *GPUS, "--stages", "1", "--host-cc", "clang-19", "--until", "stage1.headers")
+        build(folder, *GPUS, "--stages", "1", "--host-cc", "clang-22", "--until", "stage1.headers")
         cls.work, cls.stage = folder / "work", folder / "work/stage1"
         cls.plan = json.loads((cls.work / "plan.json").read_text())
 
     def test_flang_and_the_runtimes_would_be_built(self):
         listing = output_of("ninja", "-C", self.stage, "-n", "all")
-        for piece in "bin/flang-new", "libFortranRuntime.a", "bin/mlir-opt", "LLVMNVPTXCodeGen", "LLVMAMDGPUCodeGen", "build step for 'runtimes'":
+        for piece in "bin/flang", "bin/mlir-opt", "LLVMNVPTXCodeGen", "LLVMAMDGPUCodeGen", "build step for 'runtimes'":
             self.assertIn(piece, listing)
         self.assertNotIn("were not used", (self.work / "logs/stage1.configure.log").read_text())
 
     def test_every_suite_has_its_target(self):
         targets = {line.split(":")[0] for line in output_of("ninja", "-C", self.stage, "-t", "targets", "all").splitlines()}
-        self.assertEqual(len(self.plan["test_runs"]), 8)
+        self.assertEqual(len(self.plan["test_runs"]), 9)
         self.assertLessEqual({run["target"] for run in self.plan["test_runs"].values()}, targets)
 
     def test_the_runtimes_are_handed_the_hook_and_the_gpus(self):
         script = (self.stage / "build.ninja").read_text()
-        (command,) = [line for line in script.splitlines() if "runtimes-bins" in line and "-DLLVM_ENABLE_RUNTIMES" in line]
-        words = shlex.split(command)
-        self.assertIn(f"-DCMAKE_PROJECT_INCLUDE={self.work}/bin/hook.cmake", words)
-        self.assertIn("-DLIBOMPTARGET_DEVICE_ARCHITECTURES=sm_80;gfx90a", words)
+        for folder, runtime in ("runtimes", "offload"), ("runtimes-nvptx64-nvidia-cuda", "flang-rt"), ("runtimes-amdgcn-amd-amdhsa", "openmp"):
+            (command,) = [line for line in script.splitlines() if f"/{folder}-bins &&" in line and "-DLLVM_ENABLE_RUNTIMES" in line]
+            words = shlex.split(command)
+            self.assertIn(f"-DCMAKE_PROJECT_INCLUDE={self.work}/bin/hook.cmake", words)
+            self.assertIn(runtime, [word for word in words if word.startswith("-DLLVM_ENABLE_RUNTIMES")][-1])
 
-    def test_a_precompiled_header_changes_no_symbol_and_hides_no_dependency(self):
+    def test_a_precompiled_header_changes_no_code_and_hides_no_dependency(self):
         name = "lib/Support/CMakeFiles/LLVMSupport.dir/StringExtras.cpp.o"
         output_of("ninja", "-C", self.stage, name)
         record = json.loads((self.stage / f"{name}.llboot").read_text())
         (part,) = record["parts"]
         self.assertTrue(part["precompiled"])
         plain = compile_plainly(self.stage, record, part["source"], self.folder / "plain.o")
-        self.assertEqual(*(output_of("nm", "--print-size", path) for path in (plain, self.stage / name)))
+        self.assertGreater(len(code_of(plain)), 5)
+        self.assertEqual(code_of(self.stage / name), code_of(plain))
         dependencies = output_of("ninja", "-C", self.stage, "-t", "deps", name)
         self.assertIn("llvm/ADT/StringRef.h", dependencies)
         self.assertNotIn("llboot-pch", dependencies)
@@ -86,44 +108,7 @@ class LastStage(TestCase):
 
 class Matrix(TestCase):
     def test_one_case(self):
-        self.assertIn("minimal 19.1.7: ok", output_of(ROOT / "ci/matrix.py", "minimal", "19.1.7"))
-
-
-class Runtimes(TestCase):
-    def test_openmp_and_offload_for_an_installed_clang(self):
-        def installed_files():
-            return {path: path.lstat().st_mtime_ns for path in installed_llvm().rglob("*")}
-
-        def check_offload_tests():
-            verdict = llboot_json("test", "--work", self.folder / "work", "--max-failed", 0, "--filter", r"api/omp_get_num_\w+\.c$|offloading_success\.c$")
-            self.assertEqual({suite["name"].split(" :: ")[0] for suite in verdict["suites"] if suite["ran"]}, {"libomp", "libomptarget"})
-
-        before = installed_files()
-        build(self.folder, "--preset", "runtimes", "--cuda", "none", "--amdgpu", "none", "--tests", "none")
-        check_offload_tests()
-        self.assertEqual(len(list(self.folder.glob("prefix/lib/*/libomptarget.devicertl.a"))), 1)
-
-        half_a_cuda = script(self.folder / "cuda/bin/ptxas", "exit 1").parents[1]
-        build(self.folder, "--preset", "runtimes", *GPUS, "--tests", "none", "--cuda-path", half_a_cuda, "--rocm-path", debians_rocm())
-        results = {check["name"]: check["result"] for check in llboot_json("verify", self.folder / "prefix")["checks"]}
-        self.assertEqual([results["OpenMP"], results["host offload"]], ["ran", "ran"])
-        self.assertLessEqual({results["offload sm_80"], results["offload gfx90a"]}, {"ran", "compiled"})
-        self.assertEqual(results["C++ maths offload sm_80"], "skipped")
-        self.assertIn(results["C++ maths offload gfx90a"], ["ran", "compiled"])
-        check_offload_tests()
-        self.assertEqual(installed_files(), before)
-        self.check_the_gpu_tests_use_the_named_cuda()
-
-    def check_the_gpu_tests_use_the_named_cuda(self):
-        def failure_with(*flags):
-            build(self.folder, "--preset", "runtimes", *GPUS, "--tests", "none", "--no-install", "--cmake", "LIBOMPTARGET_FORCE_NVIDIA_TESTS=ON", *flags)
-            return llboot("test", "--work", self.folder / "work", "offload", "--max-failed", 0, "--details", "--filter", r"cuda :: .*offloading_success\.c$",
-                          code=3, env={"CUDA_VISIBLE_DEVICES": ""}).stdout
-
-        toolkit = self.folder / "named-cuda"
-        toolkit.mkdir()
-        self.assertIn(f"--cuda-path={toolkit} ", failure_with("--cuda-path", toolkit))
-        self.assertNotIn(str(toolkit), failure_with())
+        self.assertIn("minimal 22.1.8: ok", output_of(ROOT / "ci/matrix.py", "minimal", "22.1.8"))
 
 
 class Fortran(TestCase):
@@ -138,18 +123,13 @@ class Fortran(TestCase):
 
 
 class Tables(TestCase):
-    def supported(self, *flags):
-        found = llboot_json("gpus", "--cuda", "none", "--amdgpu", "none", *flags)
-        return {*found["nvptx"]["supported"], *found["amdgpu"]["supported"]}
+    def test_the_gpus_that_clang_knows_and_the_runtime_loads(self):
+        self.assertIn("tables 22.1.8: ok", output_of(ROOT / "ci/gpu_tables.py", "22.1.8"))
 
-    def test_the_gpus_with_a_device_runtime(self):
-        cmake = (real_source() / "offload/DeviceRTL/CMakeLists.txt").read_text()
-        lists = " ".join(re.findall(r"set\(all_(?:amdgpu|nvptx)_architectures([^)]*)\)", cmake))
-        self.assertEqual(self.supported(), set(re.findall(r"\w+", lists)))
 
-    def test_the_gpus_that_clang_knows(self):
-        table = (real_source() / "clang/lib/Basic/Cuda.cpp").read_text()
-        known = {f"sm_{number}" for number in re.findall(r"\bSM2?\((\d+a?)\b", table)}
-        known |= {f"gfx{number}" for number in re.findall(r"\bGFX\((\d\w+)\)", table)}
-        known |= set(re.findall(r'"(sm_\d+|gfx[\d-]+generic)"', table))
-        self.assertEqual(self.supported("--preset", "core"), known)
+class Probe(TestCase):
+    def test_a_cpu_that_llvm_does_not_know(self):
+        def errors(cpu):
+            return llboot("doctor", "--source", real_source(), "--preset", "core", "--cpu", cpu, code=None).stderr
+        self.assertIn("LLVM 22.1.8 knows no CPU named zen4", errors("zen4"))
+        self.assertNotIn("CPU", errors("znver5") + errors("x86-64-v3"))

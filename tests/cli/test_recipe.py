@@ -18,9 +18,9 @@ def step_ids(made):
 class Stages(TestCase):
     def test_the_default(self):
         made = plan(*NO_GPUS, env={"HOME": self.folder, "XDG_CACHE_HOME": self.folder / "c"})
-        self.assertEqual((made["llvm_version"], made["max_failed"]), ("19.1.7", {"total": 10}))
-        self.assertEqual(made["prefix"], f"{self.folder}/.local/opt/llvm-19.1.7")
-        self.assertEqual(made["work"], f"{self.folder}/c/llboot/work/llvm-19.1.7")
+        self.assertEqual((made["llvm_version"], made["max_failed"]), ("22.1.8", {"total": 10}))
+        self.assertEqual(made["prefix"], f"{self.folder}/.local/opt/llvm-22.1.8")
+        self.assertEqual(made["work"], f"{self.folder}/c/llboot/work/llvm-22.1.8")
         self.assertEqual([(stage["projects"], stage["runtimes"], stage["batch"], stage["pch"]) for stage in made["stages"]], [
             (["clang", "lld"], [], True, False),
             (["clang", "lld"], [], True, True),
@@ -56,7 +56,7 @@ class Stages(TestCase):
             (["--batch", "none", "--pch", "off"], [False] * 3, [False] * 3),
             (["--batch=all", "--no-pch"], [True] * 3, [False] * 3),
             (["--stages", "2"], [True, False], [False, True]),
-            (["--stages", "1", "--host-cc", "clang-19"], [False], [True]),
+            (["--stages", "1", "--host-cc", "clang-22"], [False], [True]),
         ]:
             stages = plan(*flags)["stages"]
             self.assertEqual(["CMAKE_UNITY_BUILD" in stage["cmake"] for stage in stages], batch, flags)
@@ -124,7 +124,7 @@ class Refusals(TestCase):
             ("--jobs 0", "from 1 to"),
             ("--memory 8", "a size with a unit"),
             ("--stages 4", "one of 1, 2, 3"),
-            ("--llvm 19", "such as 19.1.7"),
+            ("--llvm 9", "knows no release of LLVM 9"), ("--llvm newest", "such as 22.1.8"),
             ("--llvm 19.1.6", "--sha256"),
             ("--llvm 12.0.1", "too old"),
             ("--source /no/such.tar.xz", "does not exist"),
@@ -139,7 +139,7 @@ class Refusals(TestCase):
             ("--no-ccache --ccache-store /store", "ccache is not used"),
             ("--slurm-nodes 2 --distcc none", "would stand idle"),
             ("--slurm-gpu-partition gpu --cuda none --amdgpu none", "no GPU offload is built"),
-            ("--preset runtimes --host-cc gcc", "need clang 19"),
+            ("--preset runtimes --host-cc gcc", "need clang 22"),
             ("--known /no/such", "No such file"),
             ("--json --script", "exclude each other"),
         ]:
@@ -217,7 +217,7 @@ max_failed: {total: 3, clang: 0}
 
     def test_the_manual_has_every_key_and_its_recipes_plan(self):
         manual = (ROOT / "docs/recipes.md").read_text()
-        keys = re.findall(r"^  --([\w-]+)", llboot("build", "--help").stdout.split("recipe key too")[1], re.M)
+        keys = re.findall(r"^  --([\w-]+)", llboot("help", "keys").stdout, re.M)
         self.assertEqual([key for key in keys if f"`{key.replace('-', '_')}`" not in manual], [])
         for example in re.findall(r"```yaml\n(.*?)```", manual, re.S):
             self.assertTrue(self.from_recipe(example)["steps"])

@@ -69,12 +69,12 @@ class Source(TestCase):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
-        return server, f"http://127.0.0.1:{server.server_port}/llvm-19.9.9.tar.gz"
+        return server, f"http://127.0.0.1:{server.server_port}/llvm-22.9.9.tar.gz"
 
     def test_an_archive_is_checked_and_so_is_its_version(self):
-        path = write(self.folder / "llvm-19.9.9.tar.gz", self.content)
+        path = write(self.folder / "llvm-22.9.9.tar.gz", self.content)
         self.assertIn("and should have", self.fetch(path, content=b"other", code=1).stderr)
-        self.assertIn("holds LLVM 19.9.9, and the plan is for LLVM 19.1.7", self.fetch(path, "--llvm", "19.1.7", code=2).stderr)
+        self.assertIn("holds LLVM 22.9.9, and the plan is for LLVM 19.1.7", self.fetch(path, "--llvm", "19.1.7", code=2).stderr)
         self.assertIn("no checksum", llboot("fetch", "--source", path, code=2).stderr)
         self.assertTrue(Path(self.fetch(path).stdout.strip(), BASE).exists())
 
@@ -90,8 +90,8 @@ class Source(TestCase):
 
     def test_a_corrupt_download_is_never_used(self):
         server, url = self.serve()
-        write(self.folder / "cache/downloads/llvm-19.9.9.tar.gz", b"rotten")
-        write(self.folder / "cache/downloads/llvm-19.9.9.tar.gz.part", b"rotten")
+        write(self.folder / "cache/downloads/llvm-22.9.9.tar.gz", b"rotten")
+        write(self.folder / "cache/downloads/llvm-22.9.9.tar.gz.part", b"rotten")
         self.fetch(url)
         self.assertEqual(server.starts, [6, 0])
         self.assertIn("and should have", self.fetch(url, content=b"other", work="another", code=1).stderr)
@@ -108,11 +108,11 @@ class Source(TestCase):
             [member("pipe", tarfile.FIFOTYPE)],
         ]:
             content = archive_of(*members)
-            self.fetch(write(self.folder / "llvm-19.9.9.tar.gz", content), content=content, code=1)
+            self.fetch(write(self.folder / "llvm-22.9.9.tar.gz", content), content=content, code=1)
             self.assertEqual(list(outside.iterdir()), [])
 
     def test_a_changed_series_touches_only_its_files_and_never_the_users_folder(self):
-        for source in write(self.folder / "llvm-19.9.9.tar.gz", self.content), ROOT / "tests/mini":
+        for source in write(self.folder / "llvm-22.9.9.tar.gz", self.content), ROOT / "tests/mini":
             patch = write(self.folder / "my.patch", patch_to(200))
             tree = Path(self.fetch(source, "--patches", patch).stdout.strip())
             self.assertIn("base = 200", (tree / BASE).read_text())

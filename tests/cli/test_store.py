@@ -29,7 +29,7 @@ class Store(TestCase):
         manifest = second.manifest()
         self.assertEqual([stage["from_store"] for stage in manifest["stages"]], [True, True, False])
         self.assertEqual((manifest["compare"]["compared"], manifest["compare"]["different"]), (12, []))
-        self.assertIn("stage2 of LLVM 19.9.9", llboot("status", second.work).stdout)
+        self.assertIn("stage2 of LLVM 22.9.9", llboot("status", second.work).stdout)
         self.assertEqual({path.suffix for path in self.store.rglob("*")} & {".o", ".ninja"}, set())
         self.assertEqual({path.stat().st_mode & 0o777 for path in self.store.iterdir()}, {0o700})
 

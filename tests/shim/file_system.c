@@ -1,6 +1,7 @@
 /* Preloaded into llboot, this makes a file system look as a test needs it:
  *   NO_LOCKS_IN   files below this folder cannot be locked, as on Lustre without `flock`
- *   FREE_BYTES, FREE_FILES, TYPE   what statfs() says of every folder */
+ *   FREE_BYTES, FREE_FILES, TYPE    what statfs() says of every folder, or of those below ONLY_IN
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -33,6 +34,10 @@ int fcntl(int descriptor, int operation, ...)
 int statfs(const char *file, struct statfs *buf)
 {
     int result = (int)syscall(SYS_statfs, file, buf);
+#ifdef ONLY_IN
+    if (strstr(file, ONLY_IN) != file)
+        return result;
+#endif
 #ifdef FREE_BYTES
     buf->f_bavail = (FREE_BYTES) / buf->f_bsize;
 #endif

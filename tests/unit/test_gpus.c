@@ -21,11 +21,29 @@ static void check_spellings(enum vendor vendor, const struct spelling *rows, siz
 static void nvidia_spellings(void **state)
 {
     static const struct spelling rows[] = {
-        {"8.0", "sm_80"},     {"10.0", "sm_100"},      {"80", "sm_80"},      {"120", "sm_120"},
-        {"SM_80", "sm_80"},   {"compute_80", "sm_80"}, {"9.0a", "sm_90a"},   {"90a", "sm_90a"},
-        {"10.0f", "sm_100f"}, {"8.6+PTX", "sm_86"},    {"80-real", "sm_80"}, {"8", "sm_80"},
-        {"10", "sm_100"},     {"12", "sm_120"},        {"compute_cap", ""},  {"Ampere", NULL},
-        {"8.0.1", NULL},      {"sm_8", NULL},          {"gfx90a", NULL},
+        {"8.0", "sm_80"},
+        {"10.0", "sm_100"},
+        {"80", "sm_80"},
+        {"120", "sm_120"},
+        {"SM_80", "sm_80"},
+        {"compute_80", "sm_80"},
+        {"9.0a", "sm_90a"},
+        {"90a", "sm_90a"},
+        {"10.0f", "sm_100f"},
+        {"8.6+PTX", "sm_86"},
+        {"80-real", "sm_80"},
+        {"8", "sm_80"},
+        {"10", "sm_100"},
+        {"12", "sm_120"},
+        {"compute_cap", ""},
+        {"Ampere", NULL},
+        {"A100-SXM4-80GB", "sm_80"},
+        {"h100", "sm_90"},
+        {"RTX-4090", "sm_89"},
+        {"Blackwell", NULL},
+        {"8.0.1", NULL},
+        {"sm_8", NULL},
+        {"gfx90a", NULL},
     };
     (void)state;
     check_spellings(VENDOR_NVIDIA, rows, COUNT_OF(rows));
@@ -41,7 +59,9 @@ static void amd_spellings(void **state)
         {"gfx10-3-generic", "gfx10-3-generic"},
         {"gfx90a:fast", NULL},
         {"90a", NULL},
-        {"MI250", NULL},
+        {"MI250X", "gfx90a"},
+        {"mi-300a", "gfx942"},
+        {"A100", NULL},
     };
     (void)state;
     check_spellings(VENDOR_AMD, rows, COUNT_OF(rows));

@@ -1,5 +1,7 @@
 #include "host/gpu/spelling.h"
 
+#include "base/data.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -84,8 +86,31 @@ static bool read_amd(const char *typed, const char *place, struct strings *names
     return true;
 }
 
+static const char *product_architecture(const char *typed)
+{
+    const char *word = text_lower(typed);
+    struct strings forms =
+        STRINGS(text_replace(word, "-", ""), text_slice(word, strcspn(word, "-_")));
+    LIST_EACH (row, data_yaml("offload/products.yaml")->children) {
+        struct strings products = text_split(text_lower(row->text), " ");
+        LIST_EACH (form, forms)
+            if (strings_have(products, *form))
+                return row->key;
+    }
+    return NULL;
+}
+
 bool gpu_read_name(enum vendor vendor, const char *typed, const char *place, struct strings *names,
                    struct diag *diag)
 {
-    return (vendor == VENDOR_NVIDIA ? read_nvidia : read_amd)(typed, place, names, diag);
+    const char *name = product_architecture(typed);
+    if (!name)
+        return (vendor == VENDOR_NVIDIA ? read_nvidia : read_amd)(typed, place, names, diag);
+    if (gpu_vendor_of(name) != vendor) {
+        diag_error(diag, place, "'%s' is a GPU from %s", typed, vendors[gpu_vendor_of(name)].maker);
+        return diag_remedy(diag, "put it in the %s list", vendors[gpu_vendor_of(name)].key);
+    }
+    diag_note(diag, place, "'%s' is read as %s", typed, name);
+    strings_add_once(names, name);
+    return true;
 }

@@ -5,6 +5,8 @@
 #include "base/units.h"
 #include "model/quirks.h"
 
+#include <string.h>
+
 #define TABLE "offload/architectures.yaml"
 #define TOOLKITS "offload/toolkits.yaml"
 
@@ -110,8 +112,18 @@ struct toolkit_fault gpu_cuda_load_fault(const char *cuda, const char *folder, c
 bool gpu_check(enum vendor vendor, const char *name, struct gpu_need need, enum severity severity,
                const char *place, struct diag *diag)
 {
+    struct strings parts = text_split(name, ":");
     name = gpu_processor(name);
     const struct node *found = row_naming(data_yaml(TABLE), name);
+    for (size_t i = 1; found && i < parts.count; i++) {
+        const char *feature = text_slice(parts.items[i], strcspn(parts.items[i], "+-"));
+        if (!strings_have(node_words(node_get(data_yaml(TOOLKITS), "amd_features"), feature),
+                          name)) {
+            diag_add(diag, severity, place, "%s has no feature %s to turn on or off", name,
+                     feature);
+            return diag_remedy(diag, "write %s", name);
+        }
+    }
     if (found && serves(found, need))
         return true;
 

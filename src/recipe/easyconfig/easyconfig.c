@@ -1,10 +1,13 @@
 #include "recipe/easyconfig/easyconfig.h"
 
 #include "base/units.h"
+#include "os/input.h"
 #include "os/path.h"
 #include "recipe/easyconfig/translator.h"
 #include "recipe/write.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
@@ -29,6 +32,21 @@ static void set_values(struct translator *translator, const char *name, enum opt
     else
         JSON_EACH (item, items)
             eb_set(translator, name, id, eb_text(translator, name, item));
+}
+
+static void set_variables(struct translator *translator, const char *name, const char *variables,
+                          bool on)
+{
+    struct strings all = text_split(variables, " ");
+    LIST_EACH (variable, all)
+        eb_set(translator, name, OPT_CMAKE, text_format("%s=%s", *variable, on ? "ON" : "OFF"));
+}
+
+static bool builds(const struct translator *translator, const char *component)
+{
+    const struct recipe *recipe = &translator->result->recipe;
+    return strings_have(recipe_list(recipe, OPT_PROJECTS), component) ||
+           strings_have(recipe_list(recipe, OPT_RUNTIMES), component);
 }
 
 static const struct part {
@@ -72,29 +90,39 @@ static void translate_toolchain(struct translator *translator)
     if (eb_switch(translator, "use_polly", eb_switch(translator, "usepolly", false)))
         eb_set(translator, "use_polly", OPT_PROJECTS, "polly");
     set_switch(translator, "full_llvm", OPT_FULL_LLVM, false);
-    set_switch(translator, "python_bindings", OPT_PYTHON_BINDINGS, false);
+    set_switch(translator, "python_bindings", OPT_PYTHON_FILES, false);
 
     if (eb_switch(translator, "build_openmp", true)) {
         eb_set(translator, "build_openmp", OPT_RUNTIMES,
                eb_switch(translator, "build_openmp_offload", true) ? "openmp offload" : "openmp");
         set_switch(translator, "build_openmp_tools", OPT_OMPT, true);
+        set_variables(translator, "build_openmp_tools", "OPENMP_ENABLE_OMPT_TOOLS",
+                      eb_switch(translator, "build_openmp_tools", true));
         set_switch(translator, "build_openmp_library_aliases", OPT_OPENMP_ALIASES, false);
     } else if (!eb_switch(translator, "build_runtimes", false)) {
         eb_set(translator, "build_openmp", OPT_RUNTIMES, "none");
     }
 }
 
-/* Returns their names, in lower case. */
+/* A loaded module says where its library is, as in $EBROOTZLIB. */
+static const char *library_setting(const char *key)
+{
+    char *variable = text_format("EBROOT%s", key);
+    for (char *c = variable; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return getenv(variable) && *getenv(variable) == '/' ? getenv(variable) : "on";
+}
+
+/* Returns the names of those for run time, in lower case. Only they turn anything on. */
 static struct strings translate_dependencies(struct translator *translator)
 {
-    static const enum option_id libraries[] = {OPT_ZLIB,   OPT_ZSTD, OPT_LIBXML2, OPT_NCURSES,
-                                               OPT_LIBFFI, OPT_Z3,   OPT_LIBEDIT};
     struct strings names = {0}, lists = STRINGS("builddependencies", "dependencies");
     LIST_EACH (list, lists) {
         json_object *entries = eb_list(translator, *list);
         JSON_EACH (entry, entries) {
             const char *name = eb_text(translator, *list, json_at(entry, 0));
-            strings_add(&names, text_lower(name ? name : ""));
+            if (name && text_equal(*list, "dependencies"))
+                strings_add(&names, text_lower(name));
         }
         if (json_count(entries))
             eb_remark(translator, *list,
@@ -102,19 +130,38 @@ static struct strings translate_dependencies(struct translator *translator)
                       json_compact(entries));
     }
     bool full = recipe_switch(&translator->result->recipe, OPT_FULL_LLVM);
-    for (const enum option_id *id = libraries; id < libraries + COUNT_OF(libraries); id++) {
-        bool on = strings_have(names, options[*id].key) && !(full && *id == OPT_LIBXML2);
-        eb_set(translator, "dependencies", *id, on ? "on" : "off");
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        bool on = strings_have(names, options[id].key) && !(full && id == OPT_LIBXML2) &&
+                  (id != OPT_HWLOC || builds(translator, "openmp"));
+        if (options[id].kind == KIND_LIBRARY)
+            eb_set(translator, "dependencies", id, on ? library_setting(options[id].key) : "off");
     }
+    if (builds(translator, "lldb"))
+        set_variables(translator, "dependencies", "LLDB_ENABLE_SWIG LLDB_ENABLE_PYTHON",
+                      strings_have(names, "swig") && !full);
+    if (builds(translator, "openmp"))
+        set_variables(translator, "dependencies", "LIBOMP_OMPD_GDB_SUPPORT",
+                      strings_have(names, "gdb"));
     return names;
+}
+
+/* The site's list beats the file's. */
+static void set_gpus(struct translator *translator, const char *name, enum option_id id,
+                     const char *variable)
+{
+    if (!getenv(variable) || !*getenv(variable))
+        set_values(translator, name, id, NULL);
+    else if (eb_value(translator, name))
+        eb_remark(translator, name, "%s is left out, since $%s is set", name, variable);
 }
 
 static void translate_targets(struct translator *translator, struct strings dependencies)
 {
-    set_values(translator, "cuda_compute_capabilities", OPT_CUDA, NULL);
-    set_values(translator,
-               eb_value(translator, "amdgcn_capabilities") ? "amdgcn_capabilities" : "amd_gfx_list",
-               OPT_AMDGPU, NULL);
+    set_gpus(translator, "cuda_compute_capabilities", OPT_CUDA,
+             "EASYBUILD_CUDA_COMPUTE_CAPABILITIES");
+    set_gpus(translator,
+             eb_value(translator, "amdgcn_capabilities") ? "amdgcn_capabilities" : "amd_gfx_list",
+             OPT_AMDGPU, "EASYBUILD_AMDGCN_CAPABILITIES");
     set_values(translator, "build_targets", OPT_TARGETS, NULL);
     if (recipe_place(&translator->result->recipe, OPT_TARGETS))
         return;
@@ -127,16 +174,21 @@ static void translate_targets(struct translator *translator, struct strings depe
 
 static void translate_cmake(struct translator *translator)
 {
-    static const char *const variables[][2] = {
-        {"install_libcxx_modules", "LIBCXX_INSTALL_MODULES"},
-        {"test_suite_include_benchmarks", "LLVM_INCLUDE_BENCHMARKS"}};
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        if (eb_value(translator, variables[i][0]))
-            eb_set(translator, variables[i][0], OPT_CMAKE,
-                   text_format("%s=%s", variables[i][1],
-                               eb_switch(translator, variables[i][0], false) ? "ON" : "OFF"));
-    if (eb_switch(translator, "disable_werror", false))
-        eb_set(translator, "disable_werror", OPT_CMAKE, "LLVM_ENABLE_WERROR=OFF");
+    if (eb_value(translator, "install_libcxx_modules"))
+        set_variables(translator, "install_libcxx_modules", "LIBCXX_INSTALL_MODULES",
+                      eb_switch(translator, "install_libcxx_modules", false));
+    if (eb_value(translator, "test_suite_include_benchmarks"))
+        set_variables(translator, "test_suite_include_benchmarks",
+                      "LLVM_INCLUDE_BENCHMARKS LIBCXX_INCLUDE_BENCHMARKS LIBC_INCLUDE_BENCHMARKS",
+                      eb_switch(translator, "test_suite_include_benchmarks", false));
+    if (eb_switch(translator, "disable_werror", false)) {
+        set_variables(translator, "disable_werror",
+                      "BENCHMARK_ENABLE_WERROR COMPILER_RT_ENABLE_WERROR FLANG_ENABLE_WERROR "
+                      "LIBCXX_ENABLE_WERROR "
+                      "LIBUNWIND_ENABLE_WERROR LLVM_ENABLE_WERROR OPENMP_ENABLE_WERROR",
+                      false);
+        set_variables(translator, "disable_werror", "LIBC_WNO_ERROR", true);
+    }
 
     const char *text = json_text(translator->file.values, "configopts");
     if (!text ||
@@ -211,6 +263,25 @@ static bool check_is_llvm(struct translator *translator)
     return diag_remedy(translator->diag, "add one, as in version = '19.1.7'");
 }
 
+/* Other easyblocks' files have Python that is not read, so this goes by their lines alone. */
+static void find_name(struct translator *translator)
+{
+    char *cursor = (char *)input_read_all(translator->path, &(struct diag){0});
+    translator->file = (struct assignments){json_new(), json_new()};
+    json_put_text(translator->file.values, "version", "");
+    size_t number = 0;
+    for (const char *line; (line = text_next_line(&cursor));) {
+        struct strings words = text_split(line, " \t='\"");
+        number++;
+        if (words.count > 1 &&
+            strings_match(STRINGS("@(name|easyblock)*([ ])=*([ ])['\"]*"), line)) {
+            json_put_text(translator->file.values, words.items[0], words.items[1]);
+            json_put_text(translator->file.places, words.items[0],
+                          text_format("%s:%zu", translator->path, number));
+        }
+    }
+}
+
 bool easyconfig_read(struct easyconfig *result, const char *path, struct diag *diag)
 {
     struct utsname system;
@@ -221,7 +292,14 @@ bool easyconfig_read(struct easyconfig *result, const char *path, struct diag *d
 
     *result = (struct easyconfig){0};
     struct translator translator = {.path = path, .result = result, .diag = diag};
-    if (!python_read(path, constants, &translator.file, diag) || !check_is_llvm(&translator))
+    struct diag syntax = {0};
+    if (!python_read(path, constants, &translator.file, &syntax)) {
+        find_name(&translator);
+        if (!json_keys(translator.file.places).count || check_is_llvm(&translator))
+            diag_append(diag, &syntax);
+        return false;
+    }
+    if (!check_is_llvm(&translator))
         return false;
     set_values(&translator, "version", OPT_LLVM, NULL);
     translate_sources(&translator);
@@ -235,6 +313,9 @@ bool easyconfig_read(struct easyconfig *result, const char *path, struct diag *d
     set_switch(&translator, "use_pic", OPT_PIC, true);
     set_values(&translator, "build_type", OPT_BUILD_TYPE, NULL);
     set_values(&translator, "parallel", OPT_JOBS, NULL);
+    set_values(&translator, "maxparallel", OPT_MAX_JOBS, NULL);
+    set_values(&translator, "max_parallel", OPT_MAX_JOBS, NULL);
+    eb_switch(&translator, "debug_tests", true); /* llboot always keeps a failed test's output */
     translate_targets(&translator, translate_dependencies(&translator));
     translate_cmake(&translator);
     translate_tests(&translator);

@@ -5,6 +5,7 @@
 #include "os/path.h"
 #include "recipe/values.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* A checksum is {file: sum}, or a bare sum at the file's position among sources and patches. */
@@ -52,26 +53,41 @@ static void translate_archive(struct translator *translator)
     eb_set(translator, "checksums", OPT_SHA256, checksum_of(translator, path_name(name), 0));
 }
 
+/* EasyBuild keeps its files in l/LLVM, c/Clang and so on. */
+static const char *in_sibling_folder(const struct translator *translator, const char *folder,
+                                     const char *name)
+{
+    const char *by_letter =
+        text_format("../../%c/%s/%s", tolower((unsigned char)*folder), folder, name);
+    return path_exists(path_absolute(by_letter, path_parent(translator->path)))
+               ? by_letter
+               : text_format("../%s/%s", folder, name);
+}
+
 static void translate_patch(struct translator *translator, json_object *patch, size_t position)
 {
-    /* (NAME, LEVEL) or {name, level}: llboot works the level out. */
+    /* (NAME, LEVEL) or {name, level, alt_location}: llboot works the level out. */
+    const char *elsewhere = json_text(patch, "alt_location");
     if (json_count(patch) == 2 && json_object_is_type(json_at(patch, 1), json_type_int))
         patch = json_at(patch, 0);
     else if (json_get(patch, "name") &&
-             json_keys(patch).count == 1U + (json_get(patch, "level") != NULL))
+             json_keys(patch).count ==
+                 1U + (json_get(patch, "level") != NULL) + (elsewhere != NULL))
         patch = json_get(patch, "name");
     if (!json_object_is_type(patch, json_type_string)) {
-        eb_remark(
-            translator, "patches",
-            "the patch %s is left out: llboot applies patches only from the root of the source",
-            json_compact(patch));
+        diag_error(translator->diag, eb_place(translator, "patches"), "llboot cannot apply %s",
+                   json_compact(patch));
+        diag_remedy(
+            translator->diag,
+            "make it a patch whose paths start at the root of the source, and give only its name");
         return;
     }
     const char *name = eb_text(translator, "patches", patch);
     if (!name)
         return;
-    const char *expected = checksum_of(translator, name, position),
-               *found = digest_file(path_absolute(name, path_parent(translator->path)));
+    const char *expected = checksum_of(translator, name, position);
+    name = elsewhere ? in_sibling_folder(translator, elsewhere, name) : name;
+    const char *found = digest_file(path_absolute(name, path_parent(translator->path)));
     eb_set(translator, "patches", OPT_PATCHES, name);
     if (!found) {
         eb_remark(translator, "patches", "%s is not beside the easyconfig: copy it there%s%s", name,

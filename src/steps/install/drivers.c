@@ -5,6 +5,7 @@
 #include "base/template.h"
 #include "base/units.h"
 #include "model/driver_config.h"
+#include "model/quirks.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -35,6 +36,8 @@ static struct pairs placeholders_of(const char *root, const struct plan *plan)
         {"sysroot", install->sysroot},
         {"sysroot_loader", install->sysroot ? install->loader : NULL},
         {"triple", plan->triple},
+        {"link_only",
+         llvm_has_quirk(plan->llvm_version, "config-files-take-link-only-flags") ? "$" : ""},
         {"nvptx_bitcode", folder_with(root, "lib/{*/,}libomptarget-nvptx*.bc")},
         {"nvptx_triple", device_triple(root, "nvptx")},
         {"amdgpu_triple", device_triple(root, "amd")},
@@ -86,6 +89,22 @@ static bool link_flang(const char *bin, const char *cuda, struct diag *diag)
             file_link("flang-new", path_join(bin, "flang"), diag));
 }
 
+static bool link_gcc_libraries(const char *root, const struct plan *plan, struct diag *diag)
+{
+    const char *from = plan->installation.gcc_libraries,
+               *folder = text_format("%s/lib/clang/%d/lib/%s", root,
+                                     version_major(plan->llvm_version), plan->triple);
+    if (!from || plan->installation.clang_root ||
+        !llvm_has_quirk(plan->llvm_version, "gcc-libraries-need-links"))
+        return true;
+    struct strings libraries = path_glob(from, "lib{stdc++,gcc_s,atomic,quadmath}.so.?");
+    LIST_EACH (library, libraries)
+        if (!folder_make(folder, diag) ||
+            !file_link(*library, path_join(folder, path_name(*library)), diag))
+            return false;
+    return true;
+}
+
 bool drivers_set_up(const char *root, const struct plan *plan, struct diag *diag)
 {
     const struct installation *install = &plan->installation;
@@ -100,7 +119,8 @@ bool drivers_set_up(const char *root, const struct plan *plan, struct diag *diag
                           plan->llvm_version);
     if (!install->clang_root && !strings_have(plan->components, "clang"))
         return true;
-    if (!write_config(bin, "clang", &facts, values, diag) ||
+    if (!link_gcc_libraries(root, plan, diag) ||
+        !write_config(bin, "clang", &facts, values, diag) ||
         !write_config(bin, "clang++", &facts, values, diag))
         return false;
     if (install->clang_root)

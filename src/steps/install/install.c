@@ -15,11 +15,11 @@
 #include "steps/install/drivers.h"
 #include "steps/install/manifest.h"
 #include "steps/install/use.h"
+#include "steps/prefix/previous.h"
 #include "steps/prefix/site.h"
 #include "steps/source/sync.h"
 #include "steps/verify/verify.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,15 +33,6 @@ static struct places places_of(const char *prefix)
 {
     return (struct places){path_exists(prefix) ? path_real(prefix) : prefix,
                            beside_prefix(prefix, "new"), beside_prefix(prefix, "old")};
-}
-
-/* In one move where the file system can, so that the prefix is never missing. */
-static bool exchange(const char *a, const char *b, struct diag *diag)
-{
-    if (renameat2(AT_FDCWD, a, AT_FDCWD, b, RENAME_EXCHANGE) == 0)
-        return true;
-    const char *aside = text_format("%s.aside", a);
-    return file_rename(b, aside, diag) && file_rename(a, b, diag) && file_rename(aside, a, diag);
 }
 
 /* The table is filled before the toolchain takes its place, and shown afterwards. What GPU nodes
@@ -107,7 +98,7 @@ static bool swap_in(const struct places *places, const char *root, struct diag *
         return (path_exists(places->old) || file_write(places->old, "", diag)) &&
                file_rename(root, places->prefix, diag);
     /* If an older one is still kept, the one in the prefix was never verified in place. */
-    return exchange(root, places->prefix, diag) &&
+    return folder_exchange(root, places->prefix, diag) &&
            (path_exists(places->old) || file_rename(root, places->old, diag));
 }
 
@@ -190,7 +181,7 @@ static bool roll_back(const struct places *places, const struct plan *plan, stru
         has_new_work(&now, places->old) || !tree_remove(path_join(work, RECEIPT_FILE), diag))
         return false;
     bool moved = path_is_folder(places->old)
-                     ? exchange(places->old, places->prefix, diag)
+                     ? folder_exchange(places->old, places->prefix, diag)
                      : unlink(places->old) == 0 && file_rename(places->prefix, places->old, diag);
     return moved && tree_remove(places->old, diag);
 }
@@ -208,7 +199,7 @@ static enum exit_code run_verify(const struct plan *plan, const struct step *ste
         return EXIT_CHECK_FAILED;
     }
     if (check(plan->prefix, plan, true, diag))
-        return tree_remove(places.old, diag) ? EXIT_OK : EXIT_FAILED;
+        return previous_keep(places.prefix, places.old, diag) ? EXIT_OK : EXIT_FAILED;
     diag_error(diag, NULL, "the toolchain in %s does not work", places.prefix);
     if (roll_back(&places, plan, diag))
         diag_note(diag, NULL, "the prefix is back as it was before this install");

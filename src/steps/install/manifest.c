@@ -134,7 +134,7 @@ bool manifest_write(const char *root, const struct plan *plan, struct diag *diag
 {
     static const char *const from_plan[] = {"llvm_version", "preset",     "triple",   "targets",
                                             "gpus",         "components", "switches", "optimize",
-                                            "prefix",       "recipe"};
+                                            "prefix",       "recipe",     "cpu",      "variant"};
     static const char *const from_installation[] = {
         "batch",      "pch",       "host_cc",   "host_version",
         "clang_root", "cuda_path", "rocm_path", "device_architectures",

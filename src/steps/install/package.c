@@ -14,7 +14,10 @@
 
 const char *package_name(json_object *manifest)
 {
-    return text_format("llvm-%s%s-%s", json_text(manifest, "clang_root") ? "runtimes-" : "",
+    const char *variant = json_text(manifest, "variant");
+    if (!variant && json_text(manifest, "clang_root"))
+        variant = "runtimes";
+    return text_format("llvm-%s%s%s-%s", variant ? variant : "", variant ? "-" : "",
                        json_text(manifest, "llvm_version"), json_text(manifest, "triple"));
 }
 

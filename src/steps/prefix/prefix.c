@@ -3,6 +3,7 @@
 #include "base/map.h"
 
 #include "base/facts.h"
+#include "base/units.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/stored.h"
@@ -38,10 +39,29 @@ bool prefix_write_table(const char *prefix, const struct offload_table *table, s
            file_update(path_join(prefix, TABLE_TEXT_PATH), table_text(table, false), diag);
 }
 
+void prefix_note_readers(const char *prefix, struct diag *diag)
+{
+    /* The umask has made all files alike, so one stands for them. */
+    const char *path = path_real(path_join(prefix, MANIFEST_PATH));
+    struct stat status;
+    for (mode_t needed = S_IROTH; path && !text_equal(path, "/") && stat(path, &status) == 0;
+         path = path_parent(path), needed = S_IXOTH) {
+        if (status.st_mode & needed)
+            continue;
+        diag_note(diag, NULL, "other users cannot read this install%s: %s has the mode %03o",
+                  status.st_mode & needed << 3 ? ", unless they are in its group" : "", path,
+                  status.st_mode & 0777);
+        diag_remedy(diag, "if they should, run `chmod %s %s`",
+                    path_below(path, path_real(prefix)) ? "-R o+rX" : "o+x",
+                    shell_word(path_below(path, path_real(prefix)) ? prefix : path));
+        return;
+    }
+}
+
 struct strings prefix_python_folders(const char *root)
 {
-    return path_glob(
-        root, "{{lib,lib64,local/lib}/python3*/{site,dist}-packages,python_packages/mlir_core}");
+    return path_glob(root, "{{lib,lib64,local/lib}/python3*/{site,dist}-packages,python_packages/"
+                           "mlir_core,lib/python}");
 }
 
 /* llboot-relocate makes or changes this link after the manifest was written. */

@@ -16,6 +16,9 @@ const char *manifest_identity(json_object *manifest);
 struct offload_table prefix_table(const char *prefix);
 bool prefix_write_table(const char *prefix, const struct offload_table *table, struct diag *diag);
 
+/* Says so if other users cannot read it. */
+void prefix_note_readers(const char *prefix, struct diag *diag);
+
 /* Those that hold Python bindings, as whole paths. */
 struct strings prefix_python_folders(const char *root);
 

@@ -1,0 +1,21 @@
+# Names that stand for exactly one architecture. Letter case, dashes and what follows one, as in
+# A100-SXM4-80GB, do not matter.
+sm_37: K80
+sm_60: P100
+sm_61: P4 P40
+sm_70: V100 V100S
+sm_75: T4 Turing
+sm_80: A30 A100 A800
+sm_86: A2 A10 A10G A16 A40 RTX3090 RTXA6000
+sm_89: L4 L20 L40 L40S RTX4090 Ada
+sm_90: H20 H100 H200 H800 GH200 Hopper
+sm_100: B100 B200 GB200
+sm_103: B300 GB300
+sm_120: RTX5090
+sm_121: GB10
+gfx900: MI25
+gfx906: MI50 MI60
+gfx908: MI100
+gfx90a: MI200 MI210 MI250 MI250X
+gfx942: MI300 MI300A MI300X MI308X MI325X
+gfx950: MI350 MI350X MI355X
