@@ -35,6 +35,8 @@ def is_loaded(tree: Path, name: str) -> bool:
     if name.startswith("sm_"):
         highest = re.search(r"> EF_CUDA_SM(\d+)", loader)
         return 35 <= int(name[3:].rstrip("af")) <= (int(highest[1]) if highest else 999)
+    if name.startswith("gfx6"):  # they have no HSA runtime
+        return False
     numbers = {gpu: int(number, 16) for gpu, number in re.findall(r"MACH_AMDGCN_(GFX\w+)\s*=\s*(0x\w+)", header)}
     numbers |= {gpu: int(number, 16) for number, gpu in re.findall(r"X\((0x\w+), EF_AMDGPU_MACH_AMDGCN_(GFX\w+)", header)}
     bounds = [numbers[gpu] for gpu in re.findall(r"[<>]\s+EF_AMDGPU_MACH_AMDGCN_(GFX\w+)", loader)] or [numbers["GFX700"], 999]

@@ -3,17 +3,19 @@
 #   stage, runtimes: the cache entries and Ninja targets that the last stage and its runtimes must have
 #   on MAJOR:        what differs in that version
 default:
-  versions: &full 18.1.8 19.1.7 21.1.8
+  versions: &full 18.1.8 19.1.7 21.1.8 22.1.8 23.1.1
   flags: --cuda 8.0 --amdgpu gfx90a
   stage:
     targets: bin/mlir-opt LLVMNVPTXCodeGen LLVMAMDGPUCodeGen
   runtimes:
     cache: {LIBOMPTARGET_DEVICE_ARCHITECTURES: sm_80;gfx90a, LIBOMP_INSTALL_ALIASES: OFF}
     targets: omp asan omptarget omptarget.rtl.cuda omptarget.rtl.amdgpu omptarget.devicertl
-  on 21:
+  on 21: &one_device_runtime
     runtimes:
       cache: {LIBOMP_INSTALL_ALIASES: OFF}
       targets: omp asan omptarget omptarget.rtl.cuda omptarget.rtl.amdgpu flang_rt.runtime
+  on 22: *one_device_runtime
+  on 23: *one_device_runtime
 
 full-llvm:
   versions: *full
@@ -39,16 +41,16 @@ ci:
     targets: LLVMRISCVCodeGen LLVMXCoreCodeGen
 
 minimal:
-  versions: 14.0.6 18.1.8 19.1.7 21.1.8
+  versions: 14.0.6 18.1.8 19.1.7 21.1.8 22.1.8 23.1.1
   flags: --preset minimal
   stage:
     targets: LLVM llvm-config
 
 runtimes: # only for the version of the installed clang
-  versions: 19.1.7
+  versions: 22.1.8
   flags: --preset runtimes --cuda 8.0 --amdgpu gfx90a
   stage:
-    targets: omp omptarget omptarget.devicertl
+    targets: omp omptarget runtimes-nvptx64-nvidia-cuda runtimes-amdgcn-amd-amdhsa
 
 everything:
   versions: *full

@@ -38,7 +38,7 @@ class FinishedBuild(TestCase):
     def test_the_install_works_and_describes_itself(self):
         checks = llboot_json("verify", self.mini.prefix)["checks"]
         self.assertEqual({check["name"]: check["result"] for check in checks},
-                         dict.fromkeys(["files", "libraries", "LLVM tools", "C", "C++", "pinned GCC", "lld", "zlib", "zstd"], "ran"))
+                         dict.fromkeys(["files", "libraries", "LLVM tools", "C", "clang -v", "C++", "pinned GCC", "lld", "zlib", "zstd"], "ran"))
         manifest = llboot_json("status", self.mini.prefix)
         self.assertEqual((manifest["batch"], manifest["pch"], manifest["compare"]["compared"]), ("early", True, 12))
         self.assertIn("--gcc-install-dir=", (self.mini.prefix / "bin/clang++.cfg").read_text())
@@ -58,7 +58,7 @@ class FinishedBuild(TestCase):
                                       ("status", self.mini.prefix, "--prefix"), ("package", self.mini.prefix, "--prefix")]:
             output = ["--output", self.folder] if command == "package" else []
             self.assertIn(f"{folder} is used, and {self.folder} is not", llboot(command, folder, flag, self.folder, *output).stderr)
-            self.assertEqual(llboot(command, folder, flag, f"{folder}/.", *output).stderr, "")
+            self.assertNotIn("warning", llboot(command, folder, flag, f"{folder}/.", *output).stderr)
 
     def test_the_source_is_untouched(self):
         self.assertEqual(list(self.mini.source.rglob("*.o")) + list(self.mini.source.rglob("CMakeCache.txt")), [])

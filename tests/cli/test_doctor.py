@@ -5,7 +5,7 @@ import shlex
 import shutil
 import subprocess
 
-from support import LLBOOT, Mini, TestCase, debians_rocm, llboot, llboot_json, odd_file_system, output_of, python_with_psutil, script, write
+from support import LLBOOT, Mini, TestCase, debians_rocm, llboot, llboot_json, odd_file_system, output_of, python_with_psutil, recent_rocm, script, write
 
 NO_GPUS = ["--cuda", "none", "--amdgpu", "none"]
 GIB = 1 << 30
@@ -157,7 +157,7 @@ class Doctor(TestCase):
         return ["--amdgpu", "none", "--cuda-path", self.folder / "cuda"]
 
     def test_a_cuda_that_links_and_then_does_not_run(self):
-        flags = ["--preset", "core", "--runtimes", "offload", "--cuda", "8.0", *self.cuda(13000)]
+        flags = ["--preset", "core", "--runtimes", "offload", "--cuda", "8.0", "--llvm", "19", *self.cuda(13000)]
         for command in "plan", "doctor":
             warnings = llboot(command, *flags, code=None).stderr
             self.assertIn(f"CUDA 13.0 in {self.folder}/cuda link", warnings)
@@ -178,31 +178,34 @@ class Doctor(TestCase):
             return llboot("plan", "--cuda", "none", "--amdgpu", gpus, "--rocm-path", folder).stderr
 
         self.assertIn(f"use --rocm-path {debians_rocm()}\n", warnings("gfx90a", "/usr"))
-        self.assertNotIn("ROCm", warnings("gfx90a:xnack+", debians_rocm()))
-        self.assertIn("no device library for gfx942", warnings("gfx90a,gfx942", debians_rocm()))
+        self.assertIn("too old for LLVM 22.1.8", warnings("gfx90a", debians_rocm()))
+        self.assertNotIn("ROCm", warnings("gfx90a:xnack+", recent_rocm()))
+        self.assertIn("no device library for gfx942", warnings("gfx90a,gfx942", recent_rocm()))
 
     def test_a_rocm_from_a_newer_llvm(self):
         def warnings(llvm):
             return llboot("plan", "--llvm", llvm, "--cuda", "none", "--amdgpu", "gfx90a", "--rocm-path", self.folder).stderr
 
         libraries = write(self.folder / "amdgcn/bitcode/oclc_isa_version_90a.bc", "").parent
+        write(libraries / "oclc_abi_version_600.bc", "")
         subprocess.run(["clang-22", "-emit-llvm", "-c", "-x", "c", "/dev/null", "-o", libraries / "ocml.bc"], check=True)
-        self.assertIn("made by LLVM 19, whose bitcode is too new for LLVM 18.1.8", warnings("18.1.8"))
-        self.assertNotIn("ROCm", warnings("19.1.7") + warnings("21.1.8"))
+        self.assertIn("made by LLVM 22, whose bitcode is too new for LLVM 21.1.8", warnings("21.1.8"))
+        self.assertNotIn("ROCm", warnings("22.1.8") + warnings("23.1.1"))
 
     def test_a_gpu_whose_tests_would_fail(self):
         def warned(*flags, **variables):
-            environment = {"PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}", **variables}
-            return "will run on this machine's sm_90 and fail" in llboot("plan", *flags, env=environment).stderr
+            environment = {"PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}", "LD_LIBRARY_PATH": self.folder, **variables}
+            return "would run on this machine's sm_90 and fail" in llboot("plan", "--llvm", "19", *flags, env=environment).stderr
 
         script(self.folder / "bin/nvidia-smi", "echo 9.0")
+        write(self.folder / "libcuda.so", "")
         self.assertTrue(warned("--cuda", "9.0", "--cuda-path", self.folder))
         self.assertTrue(warned("--cuda", "9.0", *self.cuda(13000)))
         self.assertFalse(warned("--cuda", "9.0", *self.cuda(12040)))
         script(self.folder / "bin/ptxas", "")
         self.assertTrue(warned("--cuda", "8.0"))
         self.assertTrue(warned("--cuda", "none", "--targets", "all"))
-        self.assertFalse(warned("--cuda", "8.0,9.0"))
+        self.assertFalse(warned("--cuda", "8.0,9.0", *self.cuda(12040)))
         self.assertFalse(warned("--cuda", "none"))
         self.assertFalse(warned("--cuda", "8.0", "--tests", "openmp"))
         self.assertFalse(warned("--cuda", "8.0", "--llvm", "21.1.8"))

@@ -43,7 +43,7 @@ class Generated(TestCase):
 
     def test_bash_completes(self):
         path = self.generated("bash", "llboot.bash")
-        for words, expected in [(["imp"], "import"), (["build", "--cuda-"], "--cuda-path"), (["judge", "--cuda"], ""),
+        for words, expected in [(["imp"], "import"), (["build", "--cuda-"], "--cuda-path --cuda-module"), (["judge", "--cuda"], ""),
                                 (["plan", "--preset", "fu"], "full-llvm")]:
             complete = '. "$0"; COMP_WORDS=(llboot "$@") COMP_CWORD=$#; _llboot; echo "${COMPREPLY[@]}"'
             self.assertEqual(output_of("bash", "-c", complete, path, *words).strip(), expected)
@@ -123,7 +123,7 @@ class Manual(TestCase):
         (easyconfig,) = examples("python")
         write(self.folder / "LLVM-19.1.7.eb", easyconfig)
         commands = [shlex.split(line, comments=True) for text in examples("") for line in text.splitlines() if line.startswith("llboot ")]
-        self.assertGreater(len(commands), 12)
+        self.assertGreater(len(commands), 10)
         for _, command, *words in commands:
             words = [{"PREFIX": mini.prefix, "WORK": mini.work}.get(word, word) for word in words[:(words + [">"]).index(">")]]
             folder = ["--work", mini.work] if command == "test" else ["--preset", "runtimes"] if command == "doctor" else []

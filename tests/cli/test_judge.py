@@ -341,7 +341,7 @@ libomptarget :: * | until: 2999-01-01  # pattern
 Clang :: Driver/pass0.test  # stale
 Clang :: Driver/gone.test  # gone
 Clang :: Driver/fail1.test | until: 2020-01-01  # old
-Clang :: Driver/xpass0.test | when: llvm>=20  # later
+Clang :: Driver/xpass0.test | when: llvm>=23  # later
 """)
         self.assertEqual([(entry["reason"], entry["state"], entry["hidden"]) for entry in verdict["entries"]], [
             ("exact", "used", 1), ("pattern", "used", 2), ("stale", "now passes", 0),
@@ -352,7 +352,7 @@ Clang :: Driver/xpass0.test | when: llvm>=20  # later
     def test_conditions(self):
         root, other = ("root", "no root") if os.geteuid() == 0 else ("no root", "root")
         for condition, known in [
-            ("llvm=19", 5), ("LLVM < 19.1.7", 0), ("llvm<=19.1.7", 5), ("cores>=1", 5), ("cores<1", 0), (root, 5), (other, 0),
+            ("llvm=22", 5), ("LLVM < 22.1.8", 0), ("llvm<=22.1.8", 5), ("cores>=1", 5), ("cores<1", 0), (root, 5), (other, 0),
             (f"{os.uname().machine}, llvm>18", 5), (f"no-{os.uname().machine}", 0),
         ]:
             self.assertEqual(self.judge(f"* | when: {condition} # x", "--max-failed", 5, code=0)["known"], known, condition)

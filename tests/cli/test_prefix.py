@@ -104,7 +104,7 @@ class Installed(TestCase):
         self.assertIn(f"the prefix {self.prefix} is in use by llboot, process {build.pid}", errors)
         self.assertEqual(build.returncode, 0)
         self.assertIn("install", self.mini.steps_run())
-        self.assertFalse(list(self.folder.glob(".prefix*")))
+        self.assertEqual([path.name for path in self.folder.glob(".prefix*")], [".prefix.llboot-previous"])
 
     def test_a_package_holds_only_the_toolchain_and_overwrites_nothing(self):
         archive = self.folder / "a.tar.xz"

@@ -24,10 +24,10 @@ class Stages(TestCase):
         self.assertEqual([(stage["projects"], stage["runtimes"], stage["batch"], stage["pch"]) for stage in made["stages"]], [
             (["clang", "lld"], [], True, False),
             (["clang", "lld"], [], True, True),
-            (["clang", "flang", "lld", "mlir"], ["compiler-rt", "openmp", "offload"], False, True),
+            (["clang", "flang", "lld", "mlir"], ["compiler-rt", "flang-rt", "openmp", "offload"], False, True),
         ])
         self.assertEqual([stage["cxx"] for stage in made["stages"][1:]], [f"{made['work']}/stage{n}/bin/clang++" for n in (1, 2)])
-        self.assertEqual(step_ids(made)[-12:], [
+        self.assertEqual(step_ids(made)[-13:], [
             "compare", "test.llvm", "test.clang", "test.flang", "test.lld", "test.mlir", "test.compiler-rt",
             "test.openmp", "test.offload", "verdict", "install", "verify",
         ])
@@ -40,7 +40,7 @@ class Stages(TestCase):
 
     def test_what_a_component_needs_is_added(self):
         for flags, projects, runtimes in [
-            (["--projects", "flang", "--runtimes", "none"], ["clang", "flang", "mlir"], []),
+            (["--projects", "flang", "--runtimes", "none"], ["clang", "flang", "mlir"], ["flang-rt"]),
             (["--preset", "core", "--runtimes", "offload"], ["clang", "lld"], ["openmp", "offload"]),
             (["--projects", "clang", "--runtimes", "offload", "--amdgpu", "gfx90a"], ["clang", "lld"], ["openmp", "offload"]),
             (["--preset", "core", "--projects", "+MLIR"], ["clang", "lld", "mlir"], []),
@@ -69,7 +69,7 @@ class Stages(TestCase):
 
 class Gpus(TestCase):
     def test_the_lists_choose_back_ends_plugins_and_device_runtimes(self):
-        made = plan("--cuda", "8.0,9.0", "--amdgpu", "gfx90a:xnack+")
+        made = plan("--llvm", "19", "--cuda", "8.0,9.0", "--amdgpu", "gfx90a:xnack+")
         self.assertEqual(made["targets"][1:], ["NVPTX", "AMDGPU"])
         self.assertEqual(made["gpus"], {"nvptx": ["sm_80", "sm_90"], "amdgpu": ["gfx90a:xnack+"]})
         cmake = made["stages"][-1]["cmake"]
@@ -88,15 +88,15 @@ class Gpus(TestCase):
         listed = {**machine, "EASYBUILD_CUDA_COMPUTE_CAPABILITIES": "8.6"}
         self.assertEqual(plan("--cuda", "9.0", env=listed)["gpus"]["nvptx"], ["sm_90"])
         self.assertEqual(plan(env=listed)["gpus"]["nvptx"], ["sm_86"])
-        self.assertEqual(plan(env=machine)["gpus"]["nvptx"], ["sm_70"])
-        found = llboot("gpus", env=machine)
+        self.assertEqual(plan("--llvm", "19", env=machine)["gpus"]["nvptx"], ["sm_70"])
+        found = llboot("gpus", "--llvm", "19", env=machine)
         self.assertIn("7.0 7.0 12.0 (from nvidia-smi)", found.stdout)
         self.assertIn("nvidia-smi: warning: LLVM 19 cannot compile for sm_120", found.stderr)
 
     def test_explicit_targets_win_with_a_warning(self):
         result = llboot("plan", "--json", "--targets", "host,amdgcn", "--cuda", "8.0", "--amdgpu", "gfx90a")
         self.assertIn("the cuda list (sm_80) is unused, because targets lacks NVPTX", result.stderr)
-        self.assertIn('"LIBOMPTARGET_DEVICE_ARCHITECTURES": "gfx90a"', result.stdout)
+        self.assertIn('"LLVM_RUNTIME_TARGETS": "default;amdgcn-amd-amdhsa"', result.stdout)
 
     def test_a_limit_for_a_component_of_many_suites_gets_a_warning(self):
         self.assertIn("such as 'AddressSanitizer*'", llboot("plan", "--max-failed", "compiler-rt=3").stderr)
@@ -106,9 +106,9 @@ class Gpus(TestCase):
 class Refusals(TestCase):
     def test_flags(self):
         for flags, message in [
-            ("--cuda 12.0", "LLVM 21 is the first version that serves it"),
-            ("--cuda 9.0a", "LLVM 19 has no OpenMP device runtime for sm_90a"),
-            ("--cuda A100", "8.0 for A100"),
+            ("--llvm 19 --cuda 12.0", "LLVM 21 is the first version that serves it"),
+            ("--llvm 19 --cuda 9.0a", "LLVM 19 has no OpenMP device runtime for sm_90a"),
+            ("--cuda Ampere", "8.0 for A100"),
             ("--cuda gfx90a", "put it in the amdgpu list"),
             ("--amdgpu gfx999", "no LLVM version that llboot knows has a GPU named gfx999"),
             ("--amdgpu gfx940 --llvm 21.1.8", "LLVM 20 is the last version"),
@@ -168,7 +168,7 @@ class Refusals(TestCase):
             (aliases, "counting what aliases repeat"),
             ("#" * 2**21, "larger than"),
             ("format: 2\n", "newer llboot"),
-            ("jobs: 1\ncuda: 12.0\n", ":2: error: LLVM 19 cannot compile for sm_120"),
+            ("llvm: 19\ncuda: 12.0\n", ":2: error: LLVM 19 cannot compile for sm_120"),
         ]:
             self.assertIn(message, llboot("plan", "--recipe", write(self.folder / "r.yaml", content), code=2).stderr)
 

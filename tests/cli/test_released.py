@@ -9,6 +9,7 @@ class Release010(TestCase):
     def setUp(self):
         super().setUp()
         self.mini = Mini(self.folder)
+        self.mini.set_major(19)
         stored = ROOT / "tests/stored/0.1.0"
         for path in filter(lambda path: path.is_file(), stored.rglob("*")):
             copy = write(self.folder / path.relative_to(stored), path.read_text().replace("@ROOT@", str(self.folder)))
@@ -38,6 +39,6 @@ class Release010(TestCase):
         self.assertIn("stage1.build, again because an older llboot ran it", errors)
         self.assertIn(f"{len(llboot_json('diff', old, self.mini.work / 'results.json')['vanished'])} vanished", errors)
         self.assertEqual(self.mini.answer(3), MINI_ANSWER)
-        self.assertEqual({step["runs"] for step in llboot_json("status", self.mini.work)["steps"]}, {2})
+        self.assertEqual({step["runs"] for step in llboot_json("status", self.mini.work)["steps"] if step["id"] != "probe"}, {2})
         llboot("clean", "--work", self.mini.work)
         self.assertFalse(self.mini.work.exists())

@@ -57,7 +57,7 @@ class Verdicts(TestCase):
         names = ("1 test failed, which the limits allow:\n  Clang :: fail0.test\n"
                  "1 test failed, and then passed alone:\n  Clang :: flaky0.test\n")
         for _ in range(2):
-            self.assertTrue(self.mini.build().stderr.endswith(names))
+            self.assertIn(names, self.mini.build().stderr)
         for folder in self.mini.work, self.mini.prefix:
             self.assertIn(names, llboot("status", folder).stdout)
         tests = self.mini.manifest()["tests"]

@@ -16,7 +16,8 @@ static void expect_known(const char *place, struct strings terms, struct strings
 static size_t check_node(const struct node *node, struct strings words)
 {
     struct strings valued = STRINGS("when", "exists", "experimental"),
-                   keyed = STRINGS("missing", "without_toolkit", "fortran", "triple");
+                   keyed = STRINGS("missing", "without_toolkit", "triple", "least", "rocm_abi",
+                                   "newest_cuda");
     size_t count = 0;
     LIST_EACH (child, node->children) {
         if (child->key && (strings_have(valued, child->key) || text_ends(child->key, "_if"))) {
@@ -40,10 +41,12 @@ static struct strings vocabulary_of(const char *file)
     if (text_ends(file, "/quirks.yaml"))
         return (struct strings){0};
     struct strings words = config_vocabulary();
+    if (text_ends(file, "/features.yaml"))
+        return STRINGS("c", "cxx", "fortran", "host", "cuda", "amdgpu", "O0", "O2", "runtime");
     if (text_ends(file, "/drivers.yaml"))
         strings_add(&words, DRIVERS_OWN_WORD);
     if (!text_starts(file, "stages/"))
-        strings_add_all(&words, STRINGS("cuda", "amdgpu", "runtime"));
+        strings_add_all(&words, STRINGS("cuda", "amdgpu"));
     if (!text_ends(file, "/checks.yaml"))
         return words;
     strings_add_all(&words, STRINGS("pinned-gcc", "sysroot", "LLVM_INSTALL_TOOLCHAIN_ONLY"));
