@@ -13,7 +13,7 @@ ORDER = [
     "base", "os", "model", "recipe", "host", "plan", "results", "engine", "launcher",
     "steps/stage", "steps/source", "steps/compare", "steps/optimize", "steps/test",
     "steps/prefix", "steps/verify", "steps/install", "steps",
-    "doctor", "cluster", "report", "cli",
+    "doctor", "hunt", "cluster", "report", "cli",
 ]
 # What every family of steps shares.
 FOR_ALL_STEPS = {"steps/action.h", "steps/edits.h"}

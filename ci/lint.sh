@@ -20,8 +20,8 @@ if [ ! -x "$ruff" ]; then
     command -v micromamba >/dev/null || { echo "lint: install ruff; Debian 12 has none" >&2 && exit 1; }
     micromamba create -q -y -p "$PWD/build/ruff" -c conda-forge ruff
 fi
-"$ruff" check --quiet --no-cache --config ci/ruff.toml ci tests
-"$ruff" check --no-cache --config ci/ruff.toml --show-files ci |
+"$ruff" check --quiet --no-cache --config ci/ruff.toml ci tests share
+"$ruff" check --no-cache --config ci/ruff.toml --show-files ci share |
     xargs mypy --strict --no-error-summary --cache-dir build/mypy
 
 echo "lint: warnings as errors"

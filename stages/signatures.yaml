@@ -1,17 +1,22 @@
 # What a failed step's log may say, with the cause and the remedy. The first match counts.
 #   says:  any one of these phrases
 #   with:  and this one too
+#   machine: no source is to blame, so `bisect` stops
 #   retry: it is a race, so the step is tried once more
 - says: [No space left on device, Disk quota exceeded]
+  machine: true
   cause: the disk is full, or a quota is used up
   remedy: free some room for the work directory and $TMPDIR, then run the same command; finished work is kept
 - says: [oom-kill event, oom_kill event]
+  machine: true
   cause: the Slurm job used more memory than the scheduler gave it
   remedy: ask for more, or set --memory to less than the job has
 - says: [Killed signal terminated program, "unable to execute command: Killed", terminated with signal 9, virtual memory exhausted, "LLVM ERROR: out of memory"]
+  machine: true
   cause: a compile or link ran out of memory, even when it ran alone
   remedy: stop other programs, or ask your scheduler for more memory; flang has files that need 6 GiB
 - says: [Resource temporarily unavailable, pthread_create failed, "fork: Cannot allocate memory"]
+  machine: true
   cause: no more processes or threads could be started
   remedy: raise `ulimit -u` or the cgroup's pids.max, or lower --jobs
 - says: ["is defined in header '<cstdint>'", "is defined in header ‘<cstdint>’"]
@@ -22,6 +27,7 @@
   remedy: run the same command once more, since faulty memory causes this too; if it repeats, try another host compiler, or --pch off --batch none
 - says: [Stale file handle]
   retry: true
+  machine: true
   cause: a network file system lost track of a file
   remedy: run the same command; if it repeats, give --work a folder on a local disk
 

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the packages that are missing for each named purpose, with apt or dnf, as root or
 # through sudo. With neither, it prints the command to run.
-#   usage: packages.sh [--list] {llboot|toolchain|boost|runtimes|check|cluster|matrix|lint|static|deb}...
+#   usage: packages.sh [--list] {llboot|toolchain|boost|runtimes|try|check|cluster|matrix|lint|static|deb}...
 set -eu
 
 packages_for() {
@@ -15,6 +15,7 @@ packages_for() {
     apt:runtimes) echo clang-22 clang-tools-22 lld-22 llvm-22-dev llvm-22-tools ;;
     apt:check) echo libcmocka-dev xz-utils lmod tmux zsh man-db python3-jsonschema python3-yaml \
         git ccache bolt-22 libbolt-22-dev libclang-rt-22-dev rocm-device-libs flang-22 ;;
+    apt:try | dnf:try) echo git ccache ;;
     apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 procps ;;
     apt:matrix) echo flang-22 libhwloc-dev swig python3-dev python3-numpy python3-pybind11 libedit-dev libz3-dev \
         libc++-22-dev libc++abi-22-dev libunwind-22-dev ;;

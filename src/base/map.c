@@ -35,3 +35,12 @@ struct map map_of(struct strings keys)
         map_put(&map, *key, *key);
     return map;
 }
+
+struct strings map_keys(struct map map)
+{
+    struct strings keys = {0};
+    for (const struct lh_entry *entry = map.table ? map.table->head : NULL; entry;
+         entry = entry->next)
+        strings_add(&keys, lh_entry_k(entry));
+    return keys;
+}

@@ -12,6 +12,9 @@ struct map {
 void *map_get(struct map map, const char *key);
 void map_put(struct map *map, const char *key, const void *value);
 
+/* In the order in which they were first put. */
+struct strings map_keys(struct map map);
+
 /* Each of `keys` stands for itself. */
 struct map map_of(struct strings keys);
 

@@ -88,14 +88,20 @@ static bool parse_flag(const struct subcommand *command, struct strings words, s
     }
     if (!own)
         return recipe_set_flag(&arguments->flags, id, value ? value : "true", diag);
-    json_put_text(arguments->own, own->name, value ? value : "true");
+    struct strings values = json_strings(arguments->own, own->name);
+    strings_add(&values, value);
+    if (own->repeats)
+        json_put_strings(arguments->own, own->name, values);
+    else
+        json_put_text(arguments->own, own->name, value ? value : "true");
     return true;
 }
 
 bool arguments_parse(const struct subcommand *command, struct strings words,
                      struct arguments *arguments, struct diag *diag)
 {
-    *arguments = (struct arguments){.own = json_new(), .downloads = command->downloads};
+    *arguments = (struct arguments){
+        .own = json_new(), .downloads = command->downloads, .for_checkout = command->for_checkout};
     bool flags_ended = false;
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];

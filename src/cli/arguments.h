@@ -9,13 +9,14 @@ struct flag {
     const char *name;     /* without the dashes */
     const char *argument; /* NULL for a switch; in brackets if it may be left out */
     const char *help;
+    bool repeats;
 };
 
 struct arguments {
     json_object *own; /* flag: its value, or true */
     struct recipe flags;
     struct strings operands;
-    bool downloads; /* the command may */
+    bool downloads, for_checkout; /* as the command says */
 };
 
 enum { MAX_OWN_FLAGS = 10 };
@@ -25,6 +26,7 @@ struct subcommand {
     enum exit_code (*run)(const struct arguments *arguments, struct diag *diag);
     size_t least_operands, most_operands;
     bool takes_recipe, downloads;
+    bool for_checkout;       /* with no source named, it takes the checkout that it runs in */
     const char *recipe_keys; /* otherwise, those that it takes as flags */
     struct flag flags[MAX_OWN_FLAGS];
 };

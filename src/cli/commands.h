@@ -15,6 +15,8 @@ command_function command_verify, command_package, command_rollback; /* prefix.c 
 command_function command_init, command_import;                      /* recipe.c */
 command_function command_submit, command_job, command_worker;       /* cluster.c */
 command_function command_list;                                      /* list.c */
+command_function command_try, command_bisect;                       /* hunt.c */
+command_function command_history;                                   /* history.c */
 command_function command_generate;                                  /* generate.c */
 command_function command_step;                                      /* step.c */
 

@@ -7,6 +7,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "plan/plan.h"
+#include "recipe/values.h"
 #include "results/diff.h"
 #include "results/policy.h"
 #include "results/read.h"
@@ -76,6 +77,21 @@ static enum exit_code accept_failures(const char *path, const struct results *re
     return EXIT_OK;
 }
 
+/* Only a commit needs it, and finding it probes the machine. */
+static const char *work_for(const struct arguments *arguments, const char *typed)
+{
+    bool is_file = !typed || value_names_file(typed, NULL);
+    return is_file ? NULL : load_work(arguments, &(struct diag){0});
+}
+
+static bool read_operand(const struct arguments *arguments, size_t index, struct results *results,
+                         struct diag *diag)
+{
+    const char *typed = arguments->operands.items[index],
+               *path = load_results_path(typed, work_for(arguments, typed), diag);
+    return path && results_read_file(results, path, diag);
+}
+
 enum exit_code command_judge(const struct arguments *arguments, struct diag *diag)
 {
     struct strings files = arguments->operands.count ? arguments->operands : STRINGS("-");
@@ -94,7 +110,9 @@ enum exit_code command_judge(const struct arguments *arguments, struct diag *dia
     criteria_from_recipe(&criteria, &arguments->flags);
     struct policy policy;
     struct results results = {0};
-    bool ok = judging_format(arguments, diag) && policy_load(&policy, &criteria, NULL, diag);
+    bool ok = judging_format(arguments, diag) &&
+              load_baseline(&criteria, work_for(arguments, criteria.baseline), diag) &&
+              policy_load(&policy, &criteria, NULL, diag);
     LIST_EACH (path, files)
         ok = ok && results_read_file(&results, *path, diag);
     if (!ok)
@@ -130,8 +148,8 @@ enum exit_code command_diff(const struct arguments *arguments, struct diag *diag
 {
     struct results old = {0}, new = {0};
     const char *format = judging_format(arguments, diag);
-    if (!format || !results_read_file(&old, arguments->operands.items[0], diag) ||
-        !results_read_file(&new, arguments->operands.items[1], diag))
+    if (!format || !read_operand(arguments, 0, &old, diag) ||
+        !read_operand(arguments, 1, &new, diag))
         return EXIT_BAD_INPUT;
     struct difference difference = results_diff(&old, &new);
     if (old.gaps.count)

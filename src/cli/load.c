@@ -12,7 +12,10 @@
 #include "recipe/easyconfig/easyconfig.h"
 #include "recipe/secrets.h"
 #include "recipe/values.h"
+#include "results/history.h"
 #include "steps/test/steps.h"
+
+#include <string.h>
 
 static bool read_recipe(struct recipe *recipe, const char *path, struct diag *diag)
 {
@@ -24,16 +27,20 @@ static bool read_recipe(struct recipe *recipe, const char *path, struct diag *di
     return ok;
 }
 
-/* The preset is for testing a change, which a downloaded release would not have. */
-static bool take_enclosing_checkout(struct recipe *recipe, struct diag *diag)
+/* That preset and those commands are for testing a change, which a downloaded release would not
+ * have. */
+static bool take_enclosing_checkout(struct recipe *recipe, bool for_checkout, struct diag *diag)
 {
-    if (!text_equal(recipe_text(recipe, OPT_PRESET), "ci") || recipe_text(recipe, OPT_SOURCE) ||
+    bool is_ci = text_equal(recipe_text(recipe, OPT_PRESET), "ci");
+    if ((!is_ci && !for_checkout) || recipe_text(recipe, OPT_SOURCE) ||
         recipe_chose(recipe, OPT_LLVM))
         return true;
     for (const char *folder = path_absolute(".", NULL); !text_equal(folder, "/");
          folder = path_parent(folder))
         if (tree_version(folder))
             return recipe_set_flag(recipe, OPT_SOURCE, folder, diag);
+    if (!is_ci)
+        return true;
     diag_note(diag, NULL,
               "this folder is in no checkout of LLVM, so the preset 'ci' takes the release %s",
               recipe_text(recipe, OPT_LLVM));
@@ -52,7 +59,7 @@ static bool fetch_ref(const struct recipe *recipe, struct diag *diag)
            git_fetch(mirror, source, ref, diag);
 }
 
-bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag)
+struct recipe *load_recipe(const struct arguments *arguments, struct diag *diag)
 {
     const char *path = json_text(arguments->own, "recipe");
     if (!path && path_exists(DEFAULT_RECIPE))
@@ -60,11 +67,14 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
     struct recipe file = {0}, *recipe = NEW(struct recipe);
     if ((path && !read_recipe(&file, path, diag)) ||
         !recipe_combine(recipe, &file, &arguments->flags, diag) ||
-        !take_enclosing_checkout(recipe, diag))
-        return false;
+        !take_enclosing_checkout(recipe, arguments->for_checkout, diag))
+        return NULL;
     secrets_require(recipe, diag);
-    if (arguments->downloads && !diag->failed && !fetch_ref(recipe, diag))
-        return false;
+    return arguments->downloads && !diag->failed && !fetch_ref(recipe, diag) ? NULL : recipe;
+}
+
+bool load_config_of(const struct recipe *recipe, struct config *config, struct diag *diag)
+{
     struct host *host = NEW(struct host);
     *host = host_probe(recipe, diag);
     bool ok = config_resolve(config, recipe, host, diag);
@@ -74,6 +84,45 @@ bool load_config(const struct arguments *arguments, struct config *config, struc
     return (!profile || profile_examine(profile, config_profile_traits(config),
                                         recipe_place(recipe, OPT_PROFILE), diag)) &&
            ok;
+}
+
+bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag)
+{
+    const struct recipe *recipe = load_recipe(arguments, diag);
+    return recipe && load_config_of(recipe, config, diag);
+}
+
+const char *load_results_path(const char *typed, const char *work, struct diag *diag)
+{
+    enum { SHORTEST_HASH = 4 };
+    if (value_names_file(typed, NULL) || !work)
+        return typed;
+    const char *commit = NULL;
+    struct strings works = STRINGS(work, path_join(work, TRY_FOLDER));
+    LIST_EACH (folder, works) {
+        const struct plan *plan = workdir_plan(*folder, &(struct diag){0});
+        const char *repository = !plan                      ? NULL
+                                 : plan->sources.repository ? plan->sources.repository
+                                                            : plan->sources.folder;
+        commit = commit || !repository ? commit : git_commit(repository, typed);
+    }
+    const char *path = commit || strlen(typed) >= SHORTEST_HASH
+                           ? history_results_of(work, commit ? commit : typed)
+                           : NULL;
+    if (!path) {
+        diag_error(diag, NULL,
+                   "%s is no file, and no commit whose suites have run whole and unchanged in %s",
+                   typed, work);
+        diag_remedy(diag, "`llboot history` lists the runs; `llboot build --ref %s` makes one",
+                    typed);
+    }
+    return path;
+}
+
+bool load_baseline(struct criteria *criteria, const char *work, struct diag *diag)
+{
+    return !criteria->baseline ||
+           (criteria->baseline = load_results_path(criteria->baseline, work, diag));
 }
 
 struct plan *load_plan(const struct arguments *arguments, struct config *config, struct diag *diag)
@@ -91,6 +140,12 @@ struct plan *load_plan(const struct arguments *arguments, struct config *config,
     const char *until = json_text(arguments->own, "until");
     config->replace = json_flag(arguments->own, "replace") || targets ||
                       (until && !strings_have(STRINGS("install", "verify"), until));
+    struct recipe *recipe = NEW(struct recipe);
+    *recipe = *config->recipe;
+    config->recipe = recipe;
+    if (recipe_text(recipe, OPT_BASELINE))
+        recipe->settings[OPT_BASELINE].values =
+            STRINGS(load_results_path(recipe_text(recipe, OPT_BASELINE), config->work, diag));
     struct plan *plan = plan_make(config, diag);
     return plan && verdict_check_criteria(plan, recipe_place(config->recipe, OPT_BASELINE), diag)
                ? plan

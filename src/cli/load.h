@@ -11,6 +11,14 @@
 struct plan *load_plan(const struct arguments *arguments, struct config *config, struct diag *diag);
 bool load_config(const struct arguments *arguments, struct config *config, struct diag *diag);
 
+/* Its two halves. */
+struct recipe *load_recipe(const struct arguments *arguments, struct diag *diag);
+bool load_config_of(const struct recipe *recipe, struct config *config, struct diag *diag);
+
+/* A file as it is named, or that of a commit in the history of `work`, which may be NULL. */
+const char *load_results_path(const char *typed, const char *work, struct diag *diag);
+bool load_baseline(struct criteria *criteria, const char *work, struct diag *diag);
+
 /* The work directory that --work names, or else the one that the recipe leads to. */
 const char *load_work(const struct arguments *arguments, struct diag *diag);
 /* The same for the store; NULL if it is off. */

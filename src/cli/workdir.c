@@ -45,7 +45,9 @@ static void print_install(json_object *manifest, const struct offload_table *off
               : json_text(source, "folder") ? json_text(source, "folder")
                                             : "a git repository");
     if (json_text(source, "commit"))
-        TABLE_ROW(table, "commit", json_text(source, "commit"));
+        TABLE_ROW(table, "commit",
+                  text_format("%s%s", json_text(source, "commit"),
+                              json_flag(source, "modified") ? ", with changes" : ""));
     TABLE_ROW(table, "built",
               text_format("from %s %s; stages %zu, batch %s, pch %s",
                           json_text(manifest, "host_cc"), json_text(manifest, "host_version"),
@@ -163,7 +165,10 @@ enum exit_code command_clean(const struct arguments *arguments, struct diag *dia
 {
     if (!load_format(arguments, STRINGS("headers", "store"), diag))
         return EXIT_BAD_INPUT;
-    if (json_text(arguments->own, "store"))
+    /* With `--store off`, these are only the flags of a build. */
+    const char *store = json_text(arguments->own, "store");
+    if (store && !text_equal(store, "off"))
+
         return clean_store(arguments, diag);
     const char *work = load_work(arguments, diag);
     if (!work)
@@ -172,18 +177,22 @@ enum exit_code command_clean(const struct arguments *arguments, struct diag *dia
         printf("%s holds nothing to remove\n", work);
         return EXIT_OK;
     }
+    long long freed, inner = 0, beside = 0;
+    bool only_headers = json_flag(arguments->own, "headers");
+    const char *bench = path_join(work, TRY_FOLDER);
+    if (path_exists(path_join(bench, LOCK_FILE)) &&
+        (load_claim(bench, diag) != EXIT_OK || !workdir_clean(bench, only_headers, &inner, diag)))
+        return EXIT_FAILED;
     enum exit_code code = load_claim(work, diag);
     if (code != EXIT_OK)
         return code;
-    long long freed, beside = 0;
-    bool only_headers = json_flag(arguments->own, "headers");
     const char *prefix =
         only_headers ? NULL
                      : json_text(stored_peek(path_join(work, RECEIPT_FILE), "manifest"), "prefix");
     if ((prefix && !previous_remove(prefix, &beside, diag)) ||
         !workdir_clean(work, only_headers, &freed, diag))
         return EXIT_FAILED;
-    printf("freed %s in %s\n", size_text(freed), work);
+    printf("freed %s in %s\n", size_text(freed + inner), work);
     if (beside)
         printf("freed %s of the install that %s held before\n", size_text(beside), prefix);
     return EXIT_OK;

@@ -91,3 +91,8 @@ void explain_full_disks(struct strings folders, struct diag *diag)
         }
     }
 }
+
+bool explain_is_the_machines(const char *log)
+{
+    return node_get(signature_in(log), "machine") != NULL;
+}

@@ -16,4 +16,7 @@ const char *explain_race(const char *log);
 /* Names those of these folders whose file system is nearly full: a log on it may not say so. */
 void explain_full_disks(struct strings folders, struct diag *diag);
 
+/* Whether `log` (may be NULL) shows a fault of this machine, such as a full disk. */
+bool explain_is_the_machines(const char *log);
+
 #endif

@@ -268,6 +268,12 @@ static bool needs_are_met(const struct runner *runner, const struct step *step)
     return true;
 }
 
+static bool serves_last_stage(const struct plan *plan, const struct step *step)
+{
+    return step->kind == STEP_FETCH || step->kind == STEP_PATCH ||
+           (text_equal(step->stage, plan_last_stage(plan)->name) && step->kind != STEP_BOOST);
+}
+
 bool run_has_work(const struct plan *plan, struct run_request request,
                   const struct journal *journal, step_probe *probe)
 {
@@ -289,7 +295,9 @@ enum exit_code run_graph(const struct plan *plan, struct run_request request,
     if (request.only && !needs_are_met(&runner, request.only))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; !request.only && i < count_requested(plan, request); i++)
-        runner.slots[i].phase = WAITING;
+        runner.slots[i].phase =
+            request.last_stage_alone && !serves_last_stage(plan, &plan->steps.items[i]) ? LEFT_OUT
+                                                                                        : WAITING;
     if (request.only)
         *slot_of(&runner, request.only) = (struct slot){WAITING, ""};
     else if (is_hollow(journal, request.until))

@@ -9,6 +9,7 @@
 struct run_request {
     const struct step *only;  /* run just this step, finished or not */
     const struct step *until; /* leave out the steps that the plan lists after this one */
+    bool last_stage_alone;    /* and those of other stages, finished or not */
 };
 
 struct ending {

@@ -14,17 +14,29 @@
 #include <string.h>
 #include <sys/random.h>
 
-enum exit_code workdir_claim(const char *work, struct diag *diag)
+static bool is_usable(const char *work, struct diag *diag)
 {
     struct strings names = folder_names(work);
     if (!path_exists(path_join(work, LOCK_FILE)) &&
         names.count >
             (size_t)strings_have(names, "lost+found") + strings_have(names, EDITS_FOLDER)) {
         diag_error(diag, NULL, "%s holds files and is not a work directory of llboot", work);
-        diag_remedy(diag, "give --work a new or empty folder");
-        return EXIT_BAD_INPUT;
+        return diag_remedy(diag, "give --work a new or empty folder");
     }
-    return lock_take(work, diag) ? EXIT_OK : EXIT_FAILED;
+    return true;
+}
+
+enum exit_code workdir_claim(const char *work, struct diag *diag)
+{
+    return !is_usable(work, diag) ? EXIT_BAD_INPUT : lock_take(work, diag) ? EXIT_OK : EXIT_FAILED;
+}
+
+enum exit_code workdir_mark(const char *work, struct diag *diag)
+{
+    const char *mark = path_join(work, LOCK_FILE);
+    return !is_usable(work, diag)                            ? EXIT_BAD_INPUT
+           : path_exists(mark) || file_write(mark, "", diag) ? EXIT_OK
+                                                             : EXIT_FAILED;
 }
 
 const char *workdir_key(const char *work)

@@ -9,6 +9,9 @@
  * Refuses a folder with someone else's files, and one that another llboot holds. */
 enum exit_code workdir_claim(const char *work, struct diag *diag);
 
+/* The same, but it takes no lock. */
+enum exit_code workdir_mark(const char *work, struct diag *diag);
+
 /* Stores the plan, this program as the launcher, the CMake hook, and a key for the workers. */
 bool workdir_equip(const struct plan *plan, struct diag *diag);
 struct plan *workdir_plan(const char *work, struct diag *diag);

@@ -7,6 +7,8 @@
 #include "os/process.h"
 #include "recipe/secrets.h"
 
+#include <string.h>
+
 /* Inside a hook, `git bisect run` or `git rebase --exec`, these name another repository. A name
  * with no value is unset. */
 static struct command git(const char *repository, struct strings arguments)
@@ -44,6 +46,34 @@ const char *git_commit(const char *repository, const char *revision)
         return NULL;
     return git_ask(repository, STRINGS("rev-parse", "--verify", "--quiet",
                                        text_format("%s^{commit}", revision)));
+}
+
+/* git puts an odd name in quotes, and then it matches no pattern and counts as unknown. */
+static bool add_lines(const char *text, struct strings *paths)
+{
+    struct strings lines = text_split(text ? text : "", "\n");
+    LIST_EACH (line,
+               lines) /* after the counts of --numstat, which leaves out what was only touched */
+        strings_add(paths, strrchr(*line, '\t') ? strrchr(*line, '\t') + 1 : *line);
+    return text != NULL;
+}
+
+bool git_changes(const char *repository, const char *from, const char *to, struct strings *paths)
+{
+    /* Otherwise git diff writes the index, to note files that were only touched. */
+    return add_lines(
+               git_ask(repository, STRINGS("-c", "diff.autoRefreshIndex=false", "diff", "--numstat",
+                                           "--no-renames", "--no-ext-diff", from, to)),
+               paths) &&
+           (to ||
+            add_lines(git_ask(repository, STRINGS("ls-files", "--others", "--exclude-standard")),
+                      paths));
+}
+
+bool git_is_clean(const char *checkout, const char *commit)
+{
+    struct strings changed = {0};
+    return git_changes(checkout, commit, NULL, &changed) && !changed.count;
 }
 
 const char *git_llvm_version(const char *repository, const char *commit)

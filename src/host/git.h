@@ -11,6 +11,10 @@ char *git_ask(const char *repository, struct strings arguments);
 bool git_is_repository(const char *folder);
 /* The whole hash; NULL if there is no such commit. */
 const char *git_commit(const char *repository, const char *revision);
+/* The paths that differ between two commits. With `to` NULL, that is the checkout as it is, with
+ * its new files. False if git fails. */
+bool git_changes(const char *repository, const char *from, const char *to, struct strings *paths);
+bool git_is_clean(const char *checkout, const char *commit);
 /* NULL if that commit is not LLVM's source. */
 const char *git_llvm_version(const char *repository, const char *commit);
 

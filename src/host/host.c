@@ -187,6 +187,7 @@ static void probe_source(const struct recipe *recipe, struct host *host)
     host->source_is_folder = source && path_is_folder(source);
     if (!source || !ref) {
         host->source_version = host->source_is_folder ? tree_version(source) : NULL;
+        host->head = host->source_is_folder ? git_commit(source, "HEAD") : NULL;
         return;
     }
     const char *repository = value_is_url(source) ? git_mirror(host->cache, source) : source;

@@ -38,6 +38,7 @@ struct host {
 
     const char *kept_version;        /* of the work directory or install that the recipe names */
     const char *repository, *commit; /* that `ref` leads to; each may be NULL */
+    const char *head; /* of the recipe's source, if that is a checkout and there is no `ref` */
     const char *source_version; /* of that commit, or of the recipe's source if that is a folder */
     bool source_is_folder, source_exists;
 

@@ -18,6 +18,7 @@
 #define LAUNCHER_NAME "llboot-cc"
 #define CACHE_MISS_NAME "llboot-miss"
 #define HOOK_PATH "bin/hook.cmake"
+#define LIT_DRIVER_PATH "bin/lit_driver.py"
 #define KEY_PATH "bin/key.json"
 #define LAUNCHER_FILE "launcher.json"
 
@@ -31,6 +32,7 @@
 #define CHECKOUT_FOLDER "source/checkout" /* of the commit that `ref` names */
 #define BASE_INDEX "source/base.index"    /* the source that the tree was last made from */
 #define FOLDER_INDEX "source/folder.index"
+#define CHECKOUT_INDEX "source/checkout.index"
 #define ARCHIVE_INDEX "source/archive.index"
 #define ARCHIVE_FILE "source/archive.json" /* the name and checksum of that archive */
 #define GIVEN_INDEX "source/given.index"   /* of an archive that --source names */
@@ -51,6 +53,8 @@
 #define PROFILE_PATH "profile/clang.profdata"
 #define BOLT_RESULT_PATH "bolt/clang.optimized" /* what the last stage's clang must equal */
 
+#define HISTORY_FOLDER "history"
+#define TRY_FOLDER "try" /* the work directory of `try` and `bisect` */
 #define COMPARE_FILE "compare.json"
 #define RESULTS_FILE "results.json"
 /* What results.json held before it was last replaced by results that did not pass. */

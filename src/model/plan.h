@@ -97,6 +97,7 @@ struct patch {
 struct sources {
     const char *folder;              /* NULL for an archive */
     const char *repository, *commit; /* if that folder is llboot's checkout of these */
+    const char *head; /* or else the commit that the user has checked out there; may be NULL */
     LIST_OF(struct origin) origins;
     LIST_OF(struct patch) patches;
 };
@@ -208,6 +209,8 @@ struct plan {
     struct strings workers; /* HOST:PORT/JOBS */
     struct strings keep_environment;
     bool workers_from_slurm, offline, ccache;
+    /* Nothing of it ships, so CMake runs again only for the changes that it is known to read. */
+    bool incremental;
     bool replace; /* the install may take components or GPUs out of the prefix */
     const char *ccache_store;
     const char *store; /* NULL if it is off */

@@ -17,6 +17,7 @@ struct config {
     const char *work, *prefix, *cache;
     const char *variant; /* as in struct plan */
     bool replace;        /* the install may take components or GPUs out of the prefix */
+    bool incremental;    /* as in struct plan */
     long jobs;
     long long memory;
     struct strings workers;  /* HOST:PORT/JOBS */

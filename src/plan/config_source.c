@@ -181,6 +181,7 @@ void resolve_source(struct config *config, struct diag *diag)
                 row->key, data_text(path_join("patches", row->key)), .shipped = true};
     sources->repository = config->host->repository;
     sources->commit = config->host->commit;
+    sources->head = config->host->head;
     if (sources->commit)
         sources->folder = path_join(config->work, CHECKOUT_FOLDER);
     else if (config->host->source_is_folder)

@@ -43,7 +43,9 @@ static void add_source_steps(struct plan *plan)
     step_add_input(plan, fetch, "llvm", origins.data ? plan->llvm_version : NULL);
 
     struct step *patch = plan_add_step(plan, STEP_PATCH, "patch", STRINGS("fetch"));
-    step_add_input(plan, patch, "the commit", plan->sources.commit);
+    step_add_input(plan, patch, "the commit",
+                   plan->sources.commit ? plan->sources.commit : plan->sources.head);
+    step_add_input(plan, patch, "ref", plan->sources.commit ? "" : NULL);
     LIST_EACH (one, plan->sources.patches) {
         const char *name = path_name(one->name);
         while (pairs_find(patch->inputs, name))
@@ -117,6 +119,7 @@ static struct plan describe(const struct config *config)
         .ccache = config_is_on(config, OPT_CCACHE),
         .ccache_store = recipe_text(recipe, OPT_CCACHE_STORE),
         .replace = config->replace,
+        .incremental = config->incremental,
         .store = config->store,
         .store_size = recipe_number(recipe, OPT_STORE_SIZE),
     };

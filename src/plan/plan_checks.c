@@ -109,6 +109,8 @@ static void add_verdict(struct plan *plan, const struct config *config, const ch
         STRINGS(path_join(plan->work, RESULTS_FILE), path_join(plan->work, VERDICT_FILE));
     step->go_on = recipe_switch(config->recipe, OPT_INSTALL_ANYWAY);
     step_add_inputs(plan, step, criteria_fields, criteria);
+    step_add_input(plan, step, "the commit",
+                   plan->sources.commit ? plan->sources.commit : plan->sources.head);
     step_add_input(plan, step, "tests", strings_join(plan->tests, " "));
     step_add_input(plan, step, "llboot's known failures", data_text(criteria->shipped_known));
 }
@@ -159,7 +161,8 @@ static struct installation installation_of(const struct config *config)
 static void add_install(struct plan *plan, struct strings needs)
 {
     struct step *step = plan_add_step(plan, STEP_INSTALL, "install", needs);
-    struct strings origin = STRINGS(plan->sources.folder, plan->sources.commit);
+    struct strings origin = STRINGS(
+        plan->sources.folder, plan->sources.commit ? plan->sources.commit : plan->sources.head);
     LIST_EACH (archive, plan->sources.origins)
         strings_add_all(&origin, STRINGS(archive->location, strings_join(archive->sha256, " ")));
     LIST_EACH (patch, plan->sources.patches)

@@ -125,7 +125,8 @@ static const char *add_stage(struct plan *plan, const struct config *config, str
     add_prepare(&chain);
     if (stage.final && stage.number > 1 && plan_step_of(plan, STEP_PROBE, NULL))
         strings_add(&plan_step(plan, chain.latest)->after, "probe");
-    add_configure(&chain, STRINGS("patch", builder, profile));
+    add_configure(&chain,
+                  config->incremental ? (struct strings){0} : STRINGS("patch", builder, profile));
     if (stage.pch)
         add(&chain, STEP_HEADERS, NULL);
     if (stage.number == 1)

@@ -13,6 +13,12 @@ bool value_is_url(const char *text)
     return fnmatch("[a-z]*://*", text, 0) == 0;
 }
 
+bool value_names_file(const char *text, const char *folder)
+{
+    return path_exists(path_absolute(text, folder)) ||
+           strings_match(STRINGS("-", "[/~.]*", "*.@(json|xml|log|txt|gz|xz|zst|bz2)"), text);
+}
+
 /* Each reader gives the clean form, or NULL after setting what it expected. */
 
 static const char *read_switch(const char *text, const char **expected)
@@ -102,6 +108,9 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
         *expected = "the name of a tag, a branch or a commit";
         return *text == '-' || strpbrk(text, WHITESPACE ":") ? NULL : text;
     }
+
+    if (id == OPT_BASELINE && !value_names_file(text, typed.folder))
+        return text;
     if (id == OPT_SHA256)
         return read_checksum(text, expected);
     if (id == OPT_SLURM_TIME && text_to_count(text, &number)) {

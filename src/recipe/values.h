@@ -17,4 +17,7 @@ bool value_read(enum option_id id, struct typed_value typed, struct strings *val
 
 bool value_is_url(const char *text);
 
+/* For results, which a commit may stand for too. `folder` may be NULL. */
+bool value_names_file(const char *text, const char *folder);
+
 #endif

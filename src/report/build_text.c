@@ -186,7 +186,15 @@ char *build_text(json_object *status, bool markdown)
 {
     struct buffer out = {0};
     const char *holder = json_text(status, "holder"), *work = json_text(status, "work");
-    buffer_format(&out, "%sLLVM %s (%s): %s%s%s\n%sWork directory: %s\n", markdown ? "## " : "",
+    const char *verdict = json_text(json_get(status, "tests"), "verdict"),
+               *state = json_text(status, "state");
+    if (markdown)
+        buffer_format(&out, "## Verdict: %s\n\n",
+                      text_equal(state, "failed")      ? "fail"
+                      : !text_equal(state, "finished") ? "none yet"
+                      : verdict                        ? verdict
+                                                       : "built, and not tested");
+    buffer_format(&out, "LLVM %s (%s): %s%s%s\n%sWork directory: %s\n",
                   json_text(status, "llvm_version"),
                   strings_join(json_strings(status, "components"), ", "),
                   json_text(status, "state"), holder ? ", " : "", holder ? holder : "",

@@ -1,6 +1,7 @@
 #include "results/excuses.h"
 
 #include "base/map.h"
+#include "results/diff.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -80,6 +81,8 @@ static struct excuse *match_ignored(struct verdict *verdict, size_t first, const
 {
     for (size_t i = first; i < verdict->excuses.count; i++) {
         struct excuse *excuse = &verdict->excuses.items[i];
+        if (excuse->baseline)
+            continue;
         if (excuse->pattern ? strstr(test->name, excuse->pattern) != NULL
                             : test->code == LIT_TIMEOUT)
             return excuse;
@@ -101,6 +104,9 @@ static void list_excuses(struct verdict *verdict, const struct policy *policy)
         *LIST_ADD(verdict->excuses) = (struct excuse){NULL, *pattern, EXCUSE_UNMATCHED};
     if (policy->ignore_timeouts)
         *LIST_ADD(verdict->excuses) = (struct excuse){NULL, NULL, EXCUSE_UNMATCHED};
+    if (policy->baseline)
+        *LIST_ADD(verdict->excuses) =
+            (struct excuse){NULL, "(failing in the baseline)", EXCUSE_UNMATCHED, .baseline = true};
 }
 
 static struct matcher matcher_for_unmatched(struct verdict *verdict)
@@ -117,11 +123,16 @@ void excuses_apply(struct verdict *verdict, const struct results *results,
 {
     list_excuses(verdict, policy);
     struct matcher matcher = matcher_for_unmatched(verdict);
+    struct map is_new = policy->baseline
+                            ? map_of(results_diff(policy->baseline, results).new_failures)
+                            : (struct map){0};
     LIST_EACH (failure, verdict->failures) {
         bool named = !text_equal(failure->test.name, UNNAMED_TEST);
         struct excuse *excuse = named ? match_known(&matcher, failure->test.name) : NULL;
         if (!excuse)
             excuse = match_ignored(verdict, policy->known.count, &failure->test);
+        if (!excuse && named && policy->baseline && !map_get(is_new, failure->test.name))
+            excuse = &verdict->excuses.items[verdict->excuses.count - 1];
         if (excuse) {
             excuse->state = EXCUSE_USED;
             excuse->hidden += failure->count;

@@ -36,6 +36,7 @@ struct excuse {
     const char *pattern;
     enum excuse_state state;
     size_t hidden;
+    bool baseline; /* it stands for the tests that fail there too */
 };
 
 struct failure_case {

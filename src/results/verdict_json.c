@@ -168,7 +168,10 @@ json_object *verdict_json(const struct verdict *verdict)
     list = json_put_array(json, "entries");
     LIST_EACH (excuse, verdict->excuses) {
         json_object *entry = json_append_object(list);
-        json_put_text(entry, "kind", excuse->known ? "known" : "ignore");
+        json_put_text(entry, "kind",
+                      excuse->known      ? "known"
+                      : excuse->baseline ? "baseline"
+                                         : "ignore");
         json_put_text(entry, "pattern", excuse_name(excuse));
         json_put_text(entry, "reason", excuse->known ? excuse->known->reason : NULL);
         json_put_text(entry, "state", excuse_state_word(excuse->state));

@@ -46,18 +46,21 @@ static struct strings own_paths(const char *work)
     struct strings
         paths = {0},
         patterns = STRINGS(
-            "journal.jsonl", STAGE_FOLDERS, "{probe,profile,training,bolt,compare,batches,crashes}",
+            "journal.jsonl", "{ready.txt,bisect.json}", STAGE_FOLDERS,
+            "{compiler,history,probe,profile,training,bolt,compare,batches,crashes}",
             "source/{tree,checkout,checkout.git-index,originals,unpacking,unpacked,patching}",
-            "source/{{tree,pending,base,folder,archive,given}.index,{tree,archive}.json}{,.*.tmp}",
+            "source/"
+            "{{tree,pending,base,checkout,folder,archive,given}.index,{tree,archive}.json}{,.*."
+            "tmp}",
             text_format("tests/{%s}{,.json,.json.*.tmp}", components),
             "logs/{fetch,patch,probe,profile,compare,verdict,install,verify}.log{,.previous}",
             "logs/" STAGE_FOLDERS
             ".{prepare,configure,headers,boost,target,fit,clang,bolt,libcxx,build}"
             ".log{,.previous}",
             text_format("logs/test.{%s}.log{,.previous}", components),
-            "logs/{build.log,workers.log,memory.txt}",
+            "logs/{build.log,script.log,workers.log,memory.txt}",
             "logs/slurm-{stage[1-3],suites,tests-[0-9]*,gpu-tests,verdict,install}.log",
-            "bin/{llboot,llboot-cc,llboot-miss,hook.cmake,key.json}{,.*.tmp}",
+            "bin/{llboot,llboot-cc,llboot-miss,hook.cmake,key.json,lit_driver.py}{,.*.tmp}",
             "{{plan,submitted,launcher,progress,compare,results,baseline,verdict,installed,verify}."
             "json,"
             "prefix.index}{,.*.tmp}");

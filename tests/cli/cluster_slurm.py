@@ -29,7 +29,7 @@ class Jobs(TestCase):
         self.mini = Mini(self.folder, "--tests", "clang,lld", "--jobs", "1", "--max-failed", "1", "--slurm-test-jobs", "2")
         self.mini.move_work(self.folder / "a user's work")
         self.tally = self.folder / "tally"
-        self.tests = {f"{i}.test": f"RUN: basename '%s' >> {self.tally}\n" for i in range(8)}
+        self.tests = {f"{i}.test": f'RUN: basename "%s" >> {self.tally}\n' for i in range(8)}
         self.mini.suite("clang", "Clang", self.tests)
         self.mini.suite("lld", "lld", tests_of(passing=2, fail=1))
 

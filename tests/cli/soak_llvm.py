@@ -45,8 +45,7 @@ class FullDisk(TestCase):
         disk.mkdir()
         output_of("mount", "-t", "tmpfs", "-o", "size=64g", "tmpfs", disk)
         self.addCleanup(output_of, "umount", disk)
-        for stage in 1, 2, 3:  # doctor counts only the stages that are not begun
-            mini.build("--until", f"stage{stage}.prepare")
+        mini.build("--until", "compare")  # doctor counts only the stages that are not begun
         whole = shutil.disk_usage(disk).used
         for stage in 1, 2, 3:
             for path in (mini.work / f"stage{stage}").iterdir():

@@ -28,7 +28,7 @@ class Stages(TestCase):
         ])
         self.assertEqual([stage["cxx"] for stage in made["stages"][1:]], [f"{made['work']}/stage{n}/bin/clang++" for n in (1, 2)])
         self.assertEqual(step_ids(made)[-13:], [
-            "compare", "test.llvm", "test.clang", "test.flang", "test.lld", "test.mlir", "test.compiler-rt",
+            "compare", "test.llvm", "test.clang", "test.flang", "test.lld", "test.mlir", "test.compiler-rt", "test.flang-rt",
             "test.openmp", "test.offload", "verdict", "install", "verify",
         ])
         self.assertEqual([path for path in self.folder.iterdir() if path.name != ".pyenv"], [])

@@ -75,6 +75,10 @@ json_object *bill_of_materials(json_object *manifest)
     relate(bill, TOOLCHAIN, "GENERATED_FROM",
            add_part(bill, (struct part){"Source", "llvm-project", version, LLVM_LICENCE,
                                         json_text(source, "sha256")}));
+    if (json_text(source, "commit"))
+        json_put_text(json_last(json_get(bill, "packages")), "sourceInfo",
+                      text_format("git commit %s%s", json_text(source, "commit"),
+                                  json_flag(source, "modified") ? ", with changes" : ""));
     relate(bill,
            add_part(bill, (struct part){"HostCompiler", path_name(json_text(manifest, "host_cc")),
                                         json_text(manifest, "host_version")}),

@@ -24,7 +24,8 @@ static void describe_source(json_object *manifest, const struct plan *plan)
     json_object *tree = stored_peek(path_join(plan->work, TREE_FILE), "tree"),
                 *origin = json_get(tree, "origin");
     json_put_text(source, "folder", plan->sources.commit ? NULL : plan->sources.folder);
-    json_put_text(source, "commit", plan->sources.commit);
+    json_put_text(source, "commit", json_text(tree, "commit"));
+    json_put_bool(source, "modified", json_text(tree, "commit") && json_flag(tree, "modified"));
     json_put_int(manifest, "source_date", json_int(tree, "source_date"));
     json_put_text(source, "tree", json_text(tree, "digest"));
     json_put_text(source, "archive", json_text(origin, "archive"));

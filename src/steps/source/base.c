@@ -9,7 +9,9 @@
 bool base_open(struct base *base, const struct plan *plan, struct diag *diag)
 {
     *base = (struct base){plan, plan->work, plan->sources.folder};
-    const char *path = path_join(base->work, base->folder ? FOLDER_INDEX : ARCHIVE_INDEX);
+    const char *path = path_join(base->work, plan->sources.commit ? CHECKOUT_INDEX
+                                             : base->folder       ? FOLDER_INDEX
+                                                                  : ARCHIVE_INDEX);
     struct index known = index_load(path);
     base->files = known;
     if (base->folder && !index_scan(&base->files, base->folder, INDEX_CHECKOUT, &known, diag))

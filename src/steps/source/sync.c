@@ -2,6 +2,7 @@
 
 #include "host/git.h"
 #include "model/layout.h"
+#include "model/reach.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -12,6 +13,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct tree {
@@ -43,20 +45,24 @@ static struct strings edits_in(const struct tree *tree, const struct index *want
  * setting that is in the cache, and a new file for the runtimes' own CMake to find. A stage
  * with no build.ninja is built again even if its key is the same, as after an edit in the tree. */
 static bool warn_stages(const struct tree *tree, const struct index *wanted, struct strings changes,
-                        struct diag *diag)
+                        bool incremental, struct diag *diag)
 {
     struct invalidation invalidation = {0};
-    bool settings = false, listing = false;
+    bool settings = false, listing = false, configure = false;
     LIST_EACH (path, changes) {
         bool added = !index_find(&tree->now, *path);
         if (added)
             strings_add(&invalidation.added, *path);
         settings |= text_ends(*path, "CMakeLists.txt") || text_ends(*path, ".cmake");
-        listing |= added || !index_find(wanted, *path);
+        bool comes_or_goes = added || !index_find(wanted, *path);
+        listing |= comes_or_goes;
+        configure |=
+            !incremental || !cmake_ignores(*path) ||
+            (comes_or_goes && path_is_of_kind(*path, "compiled") && !strstr(*path, "/test/"));
     }
     struct strings stages = path_glob(tree->work, STAGE_FOLDERS);
     LIST_EACH (stage, stages)
-        if ((changes.count && !tree_remove(path_join(*stage, "build.ninja"), diag)) ||
+        if ((configure && !tree_remove(path_join(*stage, "build.ninja"), diag)) ||
             (invalidation.added.count && !stage_invalidate(*stage, invalidation, diag)) ||
             (listing && !stage_forget_runtime_settings(*stage, diag)) ||
             (settings && !stage_forget_settings(*stage, diag)))
@@ -140,6 +146,11 @@ static bool describe(const struct patched *wanted, struct diag *diag)
                  date  ? strtoll(date, NULL, 10)
                  : top ? top->modified / SECOND
                        : 0);
+    bool patched = sources->patches.count && !sources->patches.items[0].shipped;
+    json_put_text(tree, "commit", sources->commit ? sources->commit : sources->head);
+    json_put_bool(tree, "modified",
+                  patched || (!sources->commit && sources->head &&
+                              !git_is_clean(sources->folder, sources->head)));
     json_put_strings(tree, "patches_left_out", wanted->left_out);
     if (!base->folder)
         json_put(tree, "origin", stored_peek(path_join(base->work, ARCHIVE_FILE), "origin"));
@@ -171,9 +182,9 @@ static enum exit_code run(const struct plan *plan, const struct step *step, stru
         strings_add_all(&touched, index_changes(&wanted.files, &base.files));
     bool ok =
         (!edits.count || rescue_edits(&wanted, &tree.now, edits, diag)) &&
-        warn_stages(&tree, &wanted.files, changes, diag) && mark_pending(work, touched, diag) &&
-        adopt_unpacked(&tree, &base, diag) && write_changes(&tree, &wanted, diag) &&
-        describe(&wanted, diag) &&
+        warn_stages(&tree, &wanted.files, changes, plan->incremental, diag) &&
+        mark_pending(work, touched, diag) && adopt_unpacked(&tree, &base, diag) &&
+        write_changes(&tree, &wanted, diag) && describe(&wanted, diag) &&
         tree_remove_all(STRINGS(path_join(work, PENDING_INDEX), path_join(work, PATCHING_FOLDER),
                                 path_join(work, UNPACKED_FOLDER)),
                         diag);

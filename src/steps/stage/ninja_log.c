@@ -57,6 +57,27 @@ struct map ninja_deps_readers(const struct ninja_deps *deps,
     return readers;
 }
 
+struct strings ninja_deps_read_by(const struct ninja_deps *deps,
+                                  bool (*matches)(const char *path, const void *context),
+                                  const void *context)
+{
+    struct strings files = {0};
+    size_t count = deps->paths.count;
+    bool *seen = mem_alloc(count + 1);
+    for (size_t i = 0; i < count; i++) {
+        const unsigned *record = deps->records.items[i];
+        if (!record || !matches(deps->paths.items[i], context))
+            continue;
+        for (size_t word = FIRST_INPUT_WORD; word < words_in(record); word++) {
+            if (record[word] >= count || seen[record[word]])
+                continue;
+            seen[record[word]] = true;
+            strings_add(&files, deps->paths.items[record[word]]);
+        }
+    }
+    return files;
+}
+
 /* A line is: start, end, time stamp, output and the hash of its command. The line stays, with
  * another hash, since `ninja -t cleandead` goes by these lines. */
 bool ninja_log_forget(const char *build, bool (*is_stale)(const char *output, const void *context),

@@ -18,6 +18,11 @@ struct map ninja_deps_readers(const struct ninja_deps *deps,
                               bool (*matches)(const char *path, const void *context),
                               const void *context);
 
+/* The files that were read by an output for which `matches` holds. */
+struct strings ninja_deps_read_by(const struct ninja_deps *deps,
+                                  bool (*matches)(const char *path, const void *context),
+                                  const void *context);
+
 /* Has Ninja make again those of its outputs for which `is_stale` holds. Their files stay. */
 bool ninja_log_forget(const char *build, bool (*is_stale)(const char *output, const void *context),
                       const void *context, struct diag *diag);

@@ -117,7 +117,7 @@ bool lit_count(struct lit *lit, struct diag *diag)
 }
 
 /* A check target that starts lit more than once, or does more, is left to Ninja. */
-static struct command find_command(const struct lit *lit)
+void lit_find_command(struct lit *lit)
 {
     struct strings lines =
         ninja_commands(lit->plan->ninja, lit->run->folder, lit->run->target, false);
@@ -133,7 +133,7 @@ static struct command find_command(const struct lit *lit)
                       word < found.argv.items + 2;
         command = line[1] || !is_all ? command : found;
     }
-    return starts == 1 ? command : (struct command){0};
+    lit->command = starts == 1 ? command : (struct command){0};
 }
 
 bool lit_build(struct lit *lit, struct diag *diag)
@@ -147,7 +147,7 @@ bool lit_build(struct lit *lit, struct diag *diag)
         ok = visit_end(stage, lit->plan->source, diag) && ok;
     }
     if (ok)
-        lit->command = find_command(lit);
+        lit_find_command(lit);
     close(lock);
     return ok;
 }
@@ -270,6 +270,15 @@ const char *lit_filter_for(const char *test)
         }
     }
     return pattern.data;
+}
+
+const char *lit_filter_below(const char *path)
+{
+    struct buffer pattern = {0};
+    buffer_add(&pattern, " :: ");
+    add_escaped(&pattern, path, strlen(path) - text_ends(path, "/"));
+    buffer_add(&pattern, "($|/)");
+    return text_format("%s|%s", pattern.data, text_replace(lit_filter_for(path), "^", " :: "));
 }
 
 const char *lit_repeat_command(const struct lit *lit, const char *test)

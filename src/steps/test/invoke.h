@@ -25,6 +25,8 @@ struct lit lit_for(const struct plan *plan, const struct test_run *run);
 
 /* Builds the tests, once more serially if that fails, and sets `total` and `command`. */
 bool lit_build(struct lit *lit, struct diag *diag);
+/* Only sets `command`, to nothing if Ninja must start lit. */
+void lit_find_command(struct lit *lit);
 /* Only sets `total`, with the command that it has. */
 bool lit_count(struct lit *lit, struct diag *diag);
 
@@ -42,6 +44,8 @@ struct strings lit_variables(const struct lit *lit);
 
 /* A regular expression for lit's --filter that selects this test, or the shards that hold it. */
 const char *lit_filter_for(const char *test);
+/* The same for the end of a name, in any suite; it may be a folder. */
+const char *lit_filter_below(const char *path);
 /* A shell command that runs this test. */
 const char *lit_repeat_command(const struct lit *lit, const char *test);
 

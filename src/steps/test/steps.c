@@ -2,9 +2,13 @@
 
 #include "base/digest.h"
 #include "engine/tell.h"
+#include "model/plan_file.h"
 #include "os/path.h"
+#include "os/resources.h"
 #include "os/stored.h"
 #include "os/supervise.h"
+#include "recipe/secrets.h"
+#include "results/history.h"
 #include "results/latest.h"
 #include "results/policy.h"
 #include "results/read.h"
@@ -18,7 +22,13 @@
 
 struct results results_for(const struct plan *plan)
 {
-    return (struct results){.facts = {plan->llvm_version, known_facts_here()}};
+    json_object *tree = stored_peek(path_join(plan->work, TREE_FILE), "tree"), *about = json_new();
+    json_put_text(about, "commit", json_text(tree, "commit"));
+    json_put_bool(about, "modified", json_text(tree, "commit") && json_flag(tree, "modified"));
+    json_put_text(about, "host", resources_node_name());
+    json_put(about, "recipe", choices_to_json(plan->recipe));
+    return (struct results){.facts = {plan->llvm_version, known_facts_here()},
+                            .about = manifest_without_secrets(about)};
 }
 
 /* Failed tests are no failure of this step. It says no only if the run is incomplete. */
@@ -105,6 +115,8 @@ static enum exit_code run_verdict(const struct plan *plan, const struct step *st
     json_put(stored, "summary", verdict_summary_with_names(&verdict));
     json_put(stored, "failures", verdict_failures(&verdict));
     if (!latest_store(work, &results, verdict.word == VERDICT_PASS, diag) ||
+        !history_add(work, (struct run){.command = "build", .verdict = verdict_word(verdict.word)},
+                     &results, diag) ||
         !stored_write(verdict_path, stored, diag))
         return EXIT_FAILED;
     if (verdict.word == VERDICT_PASS)

@@ -1,0 +1,31 @@
+/* A build folder's graph, from build.ninja and the headers that Ninja has seen each compile read.
+ * Paths in the folder are relative to it, as Ninja spells them; all others are whole. */
+#ifndef LLBOOT_STEPS_STAGE_GRAPH_H
+#define LLBOOT_STEPS_STAGE_GRAPH_H
+
+#include "steps/stage/ninja_log.h"
+
+struct edge {
+    const char *rule;
+    struct strings outputs, inputs;
+    struct strings after; /* they only come first */
+};
+
+struct graph {
+    const char *folder;
+    LIST_OF(struct edge) edges;
+    struct map maker; /* the edge of each output */
+    struct ninja_deps deps;
+};
+
+/* Empty if the folder is not configured. */
+struct graph graph_read(const char *folder);
+/* A path as the graph has it. */
+const char *graph_name(const struct graph *graph, const char *path);
+
+/* These files, and every output that is made from one of them. */
+struct map graph_reached_from(const struct graph *graph, struct strings files);
+/* These outputs, and every file that one of them is made from. */
+struct map graph_needed_for(const struct graph *graph, struct strings outputs);
+
+#endif
