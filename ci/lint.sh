@@ -21,7 +21,7 @@ if [ ! -x "$ruff" ]; then
     micromamba create -q -y -p "$PWD/build/ruff" -c conda-forge ruff
 fi
 "$ruff" check --quiet --no-cache --config ci/ruff.toml ci tests share
-"$ruff" check --no-cache --config ci/ruff.toml --show-files ci share |
+"$ruff" check --no-cache --config ci/ruff.toml --show-files ci share | grep "[.]py$" |
     xargs mypy --strict --no-error-summary --cache-dir build/mypy
 
 echo "lint: warnings as errors"

@@ -66,7 +66,8 @@ def describe(tests: list[Any], output: str) -> None:
     known: dict[tuple[int, str], str] = {}
     with open(f"{output}.new", "w", errors="surrogateescape") as table:
         for test in tests:
-            file, words, paths, included = test.getSourcePath(), {"*"}, set(), []
+            file, words, paths = test.getSourcePath(), {"*"}, set()
+            included: list[str] = []
             if getattr(test, "gtest_json_file", None):
                 file, words = os.path.dirname(os.path.dirname(file)), {"gtest"}
             elif os.path.isfile(file):

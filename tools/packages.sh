@@ -19,7 +19,7 @@ packages_for() {
     apt:cluster) echo slurmctld slurmd slurm-client munge distcc iproute2 procps ;;
     apt:matrix) echo flang-22 libhwloc-dev swig python3-dev python3-numpy python3-pybind11 libedit-dev libz3-dev \
         libc++-22-dev libc++abi-22-dev libunwind-22-dev ;;
-    apt:lint) echo clang-format clang-tidy shellcheck mypy libomp-dev libclang-rt-dev llvm-22-dev ;;
+    apt:lint) echo clang-format clang-tidy shellcheck mypy python3-typeshed libomp-dev libclang-rt-dev llvm-22-dev ;;
     apt:static) echo g++ nettle-dev libacl1-dev liblzma-dev libzstd-dev liblz4-dev libbz2-dev ;;
     apt:deb) echo dpkg-dev ;;
     dnf:llboot) echo gcc make pkgconf-pkg-config libyaml-devel json-c-devel libarchive-devel \

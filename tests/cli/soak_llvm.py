@@ -54,8 +54,8 @@ class FullDisk(TestCase):
 
         stops, size = 0, shutil.disk_usage(disk).used
         while True:
-            size += 40_000
-            self.assertLess(size, 4 * whole)
+            size += max(40_000, (size - whole) // 2)  # precompiled headers need more room for a while
+            self.assertLess(size, 40 * whole)
             output_of("mount", "-o", f"remount,size={size}", disk)
             result = mini.build(code=None)
             if result.returncode == 0:

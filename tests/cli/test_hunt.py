@@ -240,7 +240,8 @@ class History(TestCase):
         project.append("docs/notes.rst", "more\n")
         second = commit_all(project.source)
         project.build(*flags, "--baseline", "HEAD~1")
-        self.assertEqual((project.manifest()["source"]["commit"], json.loads((project.work / "results.json").read_text())["commit"]), (second, second))
+        self.assertEqual(project.manifest()["source"]["commit"], second)
+        self.assertEqual(json.loads((project.work / "results.json").read_text())["commit"], second)
         self.assertIn(second, next(project.prefix.glob("share/llboot/*.spdx.json")).read_text())
         self.assertTrue(llboot("report", project.work, "--markdown").stdout.startswith("## Verdict: pass"))
 

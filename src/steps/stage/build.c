@@ -2,20 +2,42 @@
 #include "steps/action.h"
 
 #include "base/digest.h"
+#include "os/file.h"
+#include "os/path.h"
 #include "steps/stage/folder.h"
 #include "steps/stage/outside.h"
 #include "steps/stage/stored.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 static bool recover_configure(const struct plan *plan, const struct step *step, struct diag *diag)
 {
     return empty_cmake_cache(plan_stage(plan, step->stage)->folder, diag);
 }
 
+/* On a full disk, CMake can leave a file cut short or unwritten and still exit with 0. It did not
+ * if its largest file still fits. Only a write shows a quota. */
+static bool had_room(const char *stage, struct diag *diag)
+{
+    char *path = path_join(stage, "llboot-room");
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    errno = file < 0
+                ? errno
+                : posix_fallocate(file, 0, file_size(path_join(stage, "build.ninja")) + 64 * 1024L);
+    bool ok = !errno || diag_errno(diag, "be sure of CMake's files in", stage);
+    close(file);
+    unlink(path);
+    return ok;
+}
+
 static bool conclude_configure(const struct plan *plan, const struct step *step,
                                struct aftermath *aftermath, struct diag *diag)
 {
     (void)aftermath;
-    return stage_remove_dead_outputs(plan_stage(plan, step->stage)->folder, plan->ninja, diag);
+    const char *stage = plan_stage(plan, step->stage)->folder;
+    return had_room(stage, diag) && stage_remove_dead_outputs(stage, plan->ninja, diag);
 }
 
 /* A system's files can be updated while a stage reads them. */
