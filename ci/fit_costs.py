@@ -5,12 +5,13 @@ The fitted figures are scaled to the same total as the shipped ones, so any proc
 last lines say how far each set would have put the stage's length, at each tenth of it.
     usage: ci/fit_costs.py WORK/STAGE
 """
+import os
 import re
 import statistics
+import subprocess
 import sys
 from collections import defaultdict
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import accumulate
 from pathlib import Path
 from string import Template
@@ -19,7 +20,9 @@ import yaml
 
 from replay import compile_seconds, logged_seconds
 
-SHIPPED = Path(__file__).resolve().parent.parent / "stages/costs.yaml"
+ROOT = Path(__file__).resolve().parent.parent
+SHIPPED = ROOT / "stages/costs.yaml"
+LLBOOT = Path(os.environ.get("LLBOOT_BUILD", ROOT / "build"), "llboot")
 
 Costs = dict[str, list[float]]  # by pattern: a fixed figure, and perhaps one for each megabyte
 
@@ -44,21 +47,16 @@ def printed_lines(folder: Path) -> dict[str, str]:
     return lines
 
 
-def megabytes_in_batch(unity: Path) -> float:
-    members = re.findall(r'#include "(.*)"', unity.read_text()) if unity.parent.name == "Unity" else []
-    return sum(Path(member).stat().st_size for member in members) / 1e6
-
-
-def read_jobs(folder: Path, costs: Costs) -> list[Job]:
-    """In the order in which they ended."""
+def read_jobs(folder: Path) -> list[Job]:
+    """In the order in which they ended. llboot says which pattern and size each has."""
     lines = printed_lines(folder)
+    logged = {output: seconds for output, seconds in logged_seconds(folder).items() if output in lines}
+    answers = subprocess.check_output([LLBOOT, "step", "costs", "--work", folder], input="\n".join(map(lines.__getitem__, logged)), text=True)
     jobs = []
-    for output, logged in logged_seconds(folder).items():
-        if line := lines.get(output):
-            compiled = compile_seconds(folder, output)
-            seconds = logged if compiled is None else compiled
-            pattern = next(pattern for pattern in costs if fnmatchcase(line, pattern))
-            jobs.append(Job(pattern, seconds, megabytes_in_batch((folder / output).with_suffix(""))))
+    for output, answer in zip(logged, answers.splitlines()):
+        megabytes, pattern = answer.split(" ", 1)
+        compiled = compile_seconds(folder, output)
+        jobs.append(Job(pattern, logged[output] if compiled is None else compiled, float(megabytes)))
     return jobs
 
 
@@ -84,7 +82,7 @@ def foreseen_lengths(jobs: list[Job], costs: Costs) -> list[float]:
 
 def main(folder: Path) -> None:
     shipped = {pattern: [float(word) for word in str(text).split()] for pattern, text in yaml.safe_load(SHIPPED.read_text()).items()}
-    jobs = read_jobs(folder, shipped)
+    jobs = read_jobs(folder)
     fitted = fit(jobs, shipped)
     print(f"{'':50} {'jobs':>5} {'shipped':>12} {'fitted':>12}")
     for pattern in filter(fitted.__contains__, shipped):

@@ -29,10 +29,14 @@ cd "$work/source/tree/offload/test"
 for file in api/*.c* mapping/*.c* offloading/*.c*; do
     if grep -q 'RUN: *%libomptarget-compile[a-z]*-run-and-check-generic *$' "$file" &&
         ! grep 'RUN:' "$file" | grep -qv 'run-and-check-generic *$' &&
-        ! grep -Eq 'REQUIRES:|(UNSUPPORTED|XFAIL):.*(nvptx|x86_64|\*|gpu\b.*nvidia)|#include "' "$file"; then
+        ! grep -Eq 'REQUIRES:|(UNSUPPORTED|XFAIL):.*(nvptx|x86_64|\*|!|gpu\b.*nvidia)|#include "' "$file"; then
         cp --parents "$file" "$scratch/suite"
     fi
 done
 cd "$OLDPWD"
-build/llboot verify "$work-prefix" --suite "$scratch/suite" --known ci/gpu-known.txt --bundle "$archive" --replace
+build/llboot verify "$work-prefix" --suite "$scratch/suite" --known ci/gpu-known.txt --bundle "$scratch/gpu.tar.gz" --replace
+# Most of it is Debian's libLLVM, which needs xz's filter for x86 code to fit.
+gunzip -f "$scratch/gpu.tar.gz"
+xz --x86 --lzma2=preset=6 --stdout "$scratch/gpu.tar" >"$archive"
+rm "$scratch/gpu.tar"
 [ "$(stat -c %s "$archive")" -lt 50000000 ] || { echo "gpu.sh: $archive has 50 MB or more" >&2 && exit 1; }

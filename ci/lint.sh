@@ -32,6 +32,6 @@ flags=$(make -s print-flags)
 # The shallow mode follows calls less deeply, which keeps this to about a minute.
 # shellcheck disable=SC2086 # a list of words
 find src tests offload share -name '*.c' -print0 | xargs -0 -P"$jobs" -I{} clang-tidy --quiet {} -- $flags \
-    -fno-caret-diagnostics -Wno-unknown-pragmas -isystem /usr/include/llvm-c-22 -Xclang -analyzer-config -Xclang mode=shallow
+    -fno-caret-diagnostics -Wno-unknown-pragmas -isystem /usr/lib/llvm-22/include -Xclang -analyzer-config -Xclang mode=shallow
 find tests offload share -name '*.cpp' -print0 | xargs -0 -P"$jobs" -I{} clang-tidy --quiet {} -- \
     -fno-caret-diagnostics -std=c++17 -Itests/mini/llvm/include

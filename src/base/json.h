@@ -9,7 +9,7 @@
 /* Roots belong to the arena; a value that is put into one is shared, not moved. */
 json_object *json_new(void);
 json_object *json_new_array(void);
-json_object *json_adopt(json_object *root);
+json_object *json_adopt(json_object *object);
 /* NULL unless all of `text` is JSON. */
 json_object *json_parse(const char *text);
 

@@ -12,8 +12,8 @@
 
 /* Zeroed. Like the rest, it ends the process when memory runs out. */
 void *mem_alloc(size_t size) __attribute__((returns_nonnull));
-void *mem_resize(void *block, size_t size) __attribute__((returns_nonnull));
-void mem_free(void *block);
+void *mem_resize(void *data, size_t size) __attribute__((returns_nonnull));
+void mem_free(void *data);
 
 /* Zeroed, and the same memory in every process that is forked later. It cannot be freed. */
 void *mem_shared(size_t size) __attribute__((returns_nonnull));

@@ -5,6 +5,8 @@
 #include "engine/busy.h"
 #include "engine/tell.h"
 #include "engine/workdir.h"
+#include "launcher/cost.h"
+#include "os/file.h"
 #include "steps/executor.h"
 
 static enum exit_code set_up(const char *path, struct diag *diag)
@@ -19,11 +21,28 @@ static enum exit_code set_up(const char *path, struct diag *diag)
     return workdir_equip(plan, diag) ? EXIT_OK : EXIT_FAILED;
 }
 
+/* For ci/fit_costs.py: what the cost model makes of each line that Ninja printed in that folder. */
+static enum exit_code explain_costs(const char *folder, struct diag *diag)
+{
+    char *cursor = file_read("/dev/stdin", NULL);
+    if (!cursor) {
+        diag_errno(diag, "read", "standard input");
+        return EXIT_BAD_INPUT;
+    }
+    for (const char *line; (line = text_next_line(&cursor));) {
+        struct cost cost = cost_explain((struct costed_stage){folder}, line);
+        printf("%f %s\n", cost.megabytes, cost.pattern ? cost.pattern : "");
+    }
+    return EXIT_OK;
+}
+
 enum exit_code command_step(const struct arguments *arguments, struct diag *diag)
 {
     const char *id = arguments->operands.items[0], *work = recipe_text(&arguments->flags, OPT_WORK);
     if (text_equal(id, "setup") && json_text(arguments->own, "plan"))
         return set_up(json_text(arguments->own, "plan"), diag);
+    if (text_equal(id, "costs"))
+        return explain_costs(work ? work : ".", diag);
     const struct plan *plan = workdir_plan(work ? work : ".", diag);
     if (!plan)
         return EXIT_BAD_INPUT;

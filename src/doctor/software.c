@@ -8,6 +8,8 @@
 #include "os/stored.h"
 #include "results/known.h"
 
+#include <string.h>
+
 static const char *least_version(const struct config *config, const struct node *required)
 {
     const struct node *least = node_get(required, "least");
@@ -172,12 +174,33 @@ static void examine_test_conditions(struct doctor *doctor)
                        "--tests=-lldb,-compiler-rt");
 }
 
+/* Ninja cuts a path in a depfile at these, takes the pieces for missing files, and so compiles
+ * everything again whenever it is started: for the tests, and for the install. */
+static void examine_paths_for_ninja(struct doctor *doctor)
+{
+    static const char unreadable[] = "'&<>^`";
+    const struct config *config = doctor->config;
+    const char *paths[] = {
+        [OPT_WORK] = config->work, [OPT_SYSROOT] = recipe_text(config->recipe, OPT_SYSROOT)};
+    for (enum option_id id = 0; id < COUNT_OF(paths); id++) {
+        const char *bad = paths[id] ? strpbrk(paths[id], unreadable) : NULL;
+        if (bad)
+            doctor_problem(doctor, SEVERITY_ERROR, "paths",
+                           text_format("%s has a %c in it, so Ninja would compile everything again "
+                                       "each time that it starts",
+                                       paths[id], *bad),
+                           text_format("give %s a folder whose path has none of %s",
+                                       option_flag(id), unreadable));
+    }
+}
+
 void examine_software(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
     const struct host *host = config->host;
     examine_program(doctor, "CMake", "cmake", &host->cmake, NULL);
     examine_program(doctor, "Ninja", "ninja", &host->ninja, NULL);
+    examine_paths_for_ninja(doctor);
     bool needs_psutil = config->tests.count && recipe_number(config->recipe, OPT_TEST_TIMEOUT);
     if (examine_program(doctor, "Python", "python", &host->python,
                         how_to_correct(config, OPT_PYTHON)) &&

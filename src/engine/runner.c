@@ -157,8 +157,9 @@ static bool take_from_store(struct runner *runner, const struct stage *stage)
     if (!result)
         return false;
 
-    trial.entries.items[trial.entries.count - 1].result = result;
     for (size_t i = runner->journal->entries.count; i < trial.entries.count; i++) {
+        if (i == trial.entries.count - 1)
+            trial.entries.items[i].result = result;
         note(runner, trial.entries.items[i]);
         slot_of(runner, plan_step(plan, trial.entries.items[i].step))->phase = SETTLED;
     }

@@ -24,7 +24,7 @@ static double megabytes_in_batch(const char *folder, const char *line)
     return (double)bytes / 1e6;
 }
 
-double cost_of_line(struct costed_stage stage, const char *line)
+struct cost cost_explain(struct costed_stage stage, const char *line)
 {
     if (stage.thinlto)
         line = text_format("thinlto %s", line);
@@ -33,10 +33,15 @@ double cost_of_line(struct costed_stage stage, const char *line)
             continue;
         char *rest;
         double fixed = strtod(entry->text, &rest), per_megabyte = strtod(rest, NULL);
-        return per_megabyte > 0 ? fixed + per_megabyte * megabytes_in_batch(stage.folder, line)
-                                : fixed;
+        double megabytes = per_megabyte > 0 ? megabytes_in_batch(stage.folder, line) : 0;
+        return (struct cost){entry->key, megabytes, fixed + per_megabyte * megabytes};
     }
-    return 0;
+    return (struct cost){0};
+}
+
+double cost_of_line(struct costed_stage stage, const char *line)
+{
+    return cost_explain(stage, line).total;
 }
 
 double cost_of_listing(struct costed_stage stage, char *listing)

@@ -9,6 +9,13 @@ struct costed_stage {
     bool thinlto;
 };
 
+struct cost {
+    const char *pattern; /* the first that matches; NULL if none does */
+    double megabytes;    /* of a batch's files, if the pattern counts them */
+    double total;
+};
+
+struct cost cost_explain(struct costed_stage stage, const char *line);
 double cost_of_line(struct costed_stage stage, const char *line);
 /* Of all that a dry run lists. */
 double cost_of_listing(struct costed_stage stage, char *listing);

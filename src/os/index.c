@@ -116,7 +116,8 @@ struct strings index_changes(const struct index *before, const struct index *aft
         const struct index_entry *old = order <= 0 ? &before->items[i++] : NULL,
                                  *new = order >= 0 ? &after->items[j++] : NULL;
         if (!index_entries_match(old, new))
-            strings_add(&changed, (old ? old : new)->path);
+            strings_add(&changed,
+                        order <= 0 ? before->items[i - 1].path : after->items[j - 1].path);
     }
     return changed;
 }

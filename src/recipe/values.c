@@ -188,13 +188,14 @@ static const char *expand(enum option_id id, struct typed_value typed, struct di
             buffer_add_bytes(&result, c++, 1);
             continue;
         }
-        if (!getenv(name) || !*getenv(name)) {
+        const char *value = getenv(name);
+        if (!value || !*value) {
             diag_error(diag, typed.place, "%s has $%s in it, which is not set", options[id].key,
                        name);
             diag_remedy(diag, "set %s, or write the path out", name);
             return NULL;
         }
-        buffer_add(&result, getenv(name));
+        buffer_add(&result, value);
         c += 1 + strlen(name) + (braced ? 2 : 0);
     }
     return buffer_text(&result);

@@ -49,9 +49,8 @@ static struct strings own_paths(const char *work)
             "journal.jsonl", "{ready.txt,bisect.json}", STAGE_FOLDERS,
             "{compiler,history,probe,profile,training,bolt,compare,batches,crashes}",
             "source/{tree,checkout,checkout.git-index,originals,unpacking,unpacked,patching}",
-            "source/"
-            "{{tree,pending,base,checkout,folder,archive,given}.index,{tree,archive}.json}{,.*."
-            "tmp}",
+            "source/{tree,pending,base,checkout,folder,archive,given}.index{,.*.tmp}",
+            "source/{tree,archive}.json{,.*.tmp}",
             text_format("tests/{%s}{,.json,.json.*.tmp}", components),
             "logs/{fetch,patch,probe,profile,compare,verdict,install,verify}.log{,.previous}",
             "logs/" STAGE_FOLDERS
@@ -61,9 +60,8 @@ static struct strings own_paths(const char *work)
             "logs/{build.log,script.log,workers.log,memory.txt}",
             "logs/slurm-{stage[1-3],suites,tests-[0-9]*,gpu-tests,verdict,install}.log",
             "bin/{llboot,llboot-cc,llboot-miss,hook.cmake,key.json,lit_driver.py}{,.*.tmp}",
-            "{{plan,submitted,launcher,progress,compare,results,baseline,verdict,installed,verify}."
-            "json,"
-            "prefix.index}{,.*.tmp}");
+            "{plan,submitted,launcher,progress,compare}.json{,.*.tmp}",
+            "{results,baseline,verdict,installed,verify}.json{,.*.tmp}", "prefix.index{,.*.tmp}");
     LIST_EACH (pattern, patterns)
         strings_add_all(&paths, path_glob(work, *pattern));
     /* The trees of 0.1.0. */

@@ -27,9 +27,9 @@ class Jobs(TestCase):
     def setUp(self):
         super().setUp()
         self.mini = Mini(self.folder, "--tests", "clang,lld", "--jobs", "1", "--max-failed", "1", "--slurm-test-jobs", "2")
-        self.mini.move_work(self.folder / "a user's work")
+        self.mini.move_work(self.folder / "a (new) work")
         self.tally = self.folder / "tally"
-        self.tests = {f"{i}.test": f'RUN: basename "%s" >> {self.tally}\n' for i in range(8)}
+        self.tests = {f"{i}.test": f"RUN: basename '%s' >> {self.tally}\n" for i in range(8)}
         self.mini.suite("clang", "Clang", self.tests)
         self.mini.suite("lld", "lld", tests_of(passing=2, fail=1))
 
@@ -47,12 +47,12 @@ class Jobs(TestCase):
         self.assertEqual(sorted(self.tally.read_text().split()), sorted(self.tests))
         report = llboot_json("report", self.mini.work)
         self.assertEqual([report["tests"][key] for key in ("verdict", "total", "failed")], ["pass", 11, 1])
-        self.assertTrue(all(stage["on_workers"] for stage in report["stages"]))
+        self.assertTrue(all(stage["on_workers"] for stage in report["stages"]), report["stages"])
         self.assertEqual(json.loads((self.mini.work / "launcher.json").read_text())["workers"], [])
         for job in 0, 1:
             self.assertIn("slice", (self.mini.work / f"logs/slurm-tests-{job}.log").read_text())
         self.assertEqual(submit(*flags), {})
-        self.assertEqual(self.mini.steps_run(), [])
+        self.assertEqual(self.mini.steps_run("--slurm-nodes", 2), [])
 
     def test_a_lost_slice_makes_the_verdict_incomplete_and_only_it_runs_again(self):
         gate = self.folder / "gate"

@@ -80,6 +80,14 @@ class Refusals(TestCase):
     def test_a_feature_that_the_gpu_lacks(self):
         self.assertIn("gfx1030 has no feature xnack", self.doctor("--amdgpu", "gfx1030:xnack+", code=2))
 
+    def test_a_path_that_ninja_cannot_follow(self):
+        mini = Mini(self.folder / "mini")
+        mini.move_work(self.folder / "a user's work")
+        self.assertIn("has a ' in it, so Ninja would compile everything again", mini.build(code=3).stderr)
+        mini.move_work(self.folder / "a (new) w\u00f6rk!")
+        mini.build()
+        self.assertIn("no work to do", output_of("ninja", "-C", mini.work / "stage3", "-n"))
+
     def test_offline_with_no_source(self):
         self.assertIn("--offline forbids a download", self.doctor("--offline", "--cache", self.folder))
         write(self.folder / "downloads/llvm-project-22.1.8.src.tar.xz", "")

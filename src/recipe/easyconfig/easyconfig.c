@@ -110,7 +110,8 @@ static const char *library_setting(const char *key)
     char *variable = text_format("EBROOT%s", key);
     for (char *c = variable; *c; c++)
         *c = (char)toupper((unsigned char)*c);
-    return getenv(variable) && *getenv(variable) == '/' ? getenv(variable) : "on";
+    const char *root = getenv(variable);
+    return root && *root == '/' ? root : "on";
 }
 
 /* Returns the names of those for run time, in lower case. Only they turn anything on. */
@@ -149,7 +150,8 @@ static struct strings translate_dependencies(struct translator *translator)
 static void set_gpus(struct translator *translator, const char *name, enum option_id id,
                      const char *variable)
 {
-    if (!getenv(variable) || !*getenv(variable))
+    const char *sites = getenv(variable);
+    if (!sites || !*sites)
         set_values(translator, name, id, NULL);
     else if (eb_value(translator, name))
         eb_remark(translator, name, "%s is left out, since $%s is set", name, variable);

@@ -131,7 +131,7 @@ void lit_find_command(struct lit *lit)
         LIST_EACH (word, found.argv)
             starts += strings_match(STRINGS("?(llvm-)lit?(.py)"), path_name(*word)) &&
                       word < found.argv.items + 2;
-        command = line[1] || !is_all ? command : found;
+        command = line == lines.items + lines.count - 1 && is_all ? found : command;
     }
     lit->command = starts == 1 ? command : (struct command){0};
 }

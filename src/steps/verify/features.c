@@ -58,6 +58,8 @@ static bool build_pending(struct verifier *verifier, bool singly)
             &compiles.items[*(size_t *)map_get(numbers, group_of(program, singly))].arguments,
             text_format("-DWITH_%s", cell->feature));
     }
+    if (!compiles.items)
+        return true;
     if (!offload_compile(compiles, &verifier->toolchain, verifier->scratch, verifier->extras.jobs,
                          verifier->diag))
         return false;
