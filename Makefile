@@ -107,10 +107,10 @@ uninstall:
 
 static: $(BUILD)/llboot-static
 
-# libxml2 may bring ICU, which is C++.
+# libxml2 may bring ICU, which is C++. yajl's archive has a name of its own.
 $(BUILD)/llboot-static: $(OBJECTS)
 	@tools/packages.sh static
-	$(LINK) -static -s -o $@ $^ $$($(PKG_CONFIG) --static --libs $(LIBRARIES)) -lstdc++ -lm
+	$(LINK) -static -s -o $@ $^ $$($(PKG_CONFIG) --static --libs $(LIBRARIES) | sed s/-lyajl/-lyajl_s/) -lstdc++ -lm
 
 dist:
 	@mkdir -p build

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles large and small flang files at --jobs 8 --memory 8G, and watches from outside.
+"""Compiles large and small files of flang 19 at --jobs 8 --memory 8G, and watches from outside.
 
 Ten times a second it adds up the resident memory of all that llboot started, and counts the
 compilers. Exits with 1 if the sum left the budget, or if small files never ran side by side.
@@ -39,7 +39,7 @@ def sample(root: psutil.Process) -> tuple[int, int]:
 
 def main() -> int:
     work = Path(sys.argv[1]).resolve()
-    build = [str(Path(__file__).resolve().parents[1] / "build/llboot"), "build", "--work", str(work), "--plain",
+    build = [str(Path(__file__).resolve().parents[1] / "build/llboot"), "build", "--work", str(work), "--plain", "--llvm", "19.1.7",
              "--stages", "1", "--projects", "flang", "--runtimes", "none", "--cuda", "none", "--amdgpu", "none",
              "--tests", "none", "--no-install", "--jobs", "8", "--memory", "8G", *sys.argv[2:]]
     objects = [f"tools/flang/lib/{library}/CMakeFiles/Fortran{library}.dir/{name}.cpp.o"

@@ -35,7 +35,8 @@ class Failure(Exception):
 
 
 def run(*argv: object) -> subprocess.CompletedProcess[str]:
-    result = subprocess.run(list(map(str, argv)), text=True, capture_output=True, env={"PATH": os.environ["PATH"], "HOME": str(Path.home())})
+    result = subprocess.run(list(map(str, argv)), text=True, capture_output=True, cwd=ROOT,
+                            env={"PATH": os.environ["PATH"], "HOME": str(Path.home())})
     if result.returncode:
         raise Failure(f"{argv[0]} failed:\n{result.stdout[-1500:]}{result.stderr[-3000:]}")
     return result
@@ -81,14 +82,14 @@ def configure_runtimes(stage: Path) -> None:
     run(*nested_configures(stage)[folder], "-B", folder, f"-DCMAKE_IGNORE_PATH={';'.join(map(str, packages))}")
 
 
-def check_stage(plan: Table, stage: Table, seen: set[str]) -> None:
+def check_stage(plan: Table, stage: Table, unused: str, seen: set[str]) -> None:
     folder, steps = Path(stage["folder"]), {step["id"]: step["argv"] for step in plan["steps"]}
     configure, build = steps[f"{folder.name}.configure"], steps[f"{folder.name}.build"]
     key = " ".join(configure + build).replace(plan["work"], "")
     if key not in seen or stage is plan["stages"][-1]:
-        warnings = run(*configure).stderr
-        if "were not used" in warnings:
-            raise Failure(f"{folder.name}: {warnings[warnings.index('Manually-specified'):]}")
+        warnings = run(*configure).stderr.partition("were not used by the project:")[2]
+        if names := set(re.findall(r"^    (\S+)$", warnings, re.M)) - set(unused.split()):
+            raise Failure(f"{folder.name} does not use {' '.join(sorted(names))}")
         run(*build, "-n")
         lend_tools(folder)
         if stage["runtimes"] and plan["preset"] != "runtimes":
@@ -101,7 +102,7 @@ def check_case(case: Table, version: str, work: Path, seen: set[str]) -> None:
     major = version.split(".")[0]
     case = {**case, **case.get(f"on {major}", {})}
     flags = ["--source", source_of(version), "--work", work, *case["flags"].split()]
-    flags += [f"{gpus}=none" for gpus in ("--cuda", "--amdgpu") if gpus not in flags]
+    flags += [f"{gpus}=none" for gpus in ("--cuda", "--amdgpu") if gpus not in flags and "--recipe" not in flags]
     run(LLBOOT, "fetch", *flags)
     plan = json.loads(run(LLBOOT, "plan", "--json", *flags).stdout)
     stages = plan["stages"][:1] + [plan[key] for key in ["instrumented_stage"] if key in plan] + plan["stages"][1:]
@@ -110,7 +111,7 @@ def check_case(case: Table, version: str, work: Path, seen: set[str]) -> None:
     (work / "profile/empty.proftext").write_text(":ir\n")
     run(INSTALLED / "llvm-profdata", "merge", work / "profile/empty.proftext", "-o", work / "profile/clang.profdata")
     for stage in stages:
-        check_stage(plan, stage, seen)
+        check_stage(plan, stage, case.get("unused", ""), seen)
     last = Path(stages[-1]["folder"])
     for run_of_tests in plan["test_runs"].values():
         check_folder(Path(run_of_tests["folder"]), {"targets": run_of_tests["target"]})

@@ -1,6 +1,7 @@
 # The cases of ci/matrix.py. Between them they have every preset, and the keys that reach CMake
 # but for GPU partitions and libraries from a prefix.
 #   stage, runtimes: the cache entries and Ninja targets that the last stage and its runtimes must have
+#   unused:          the variables that CMake may leave unused
 #   on MAJOR:        what differs in that version
 default:
   versions: &full 18.1.8 19.1.7 21.1.8 22.1.8 23.1.1
@@ -81,3 +82,16 @@ bare:
     cache: {LLVM_ENABLE_ZLIB: OFF, LLVM_ENABLE_RTTI: OFF}
   runtimes:
     cache: {LIBOMP_OMPT_SUPPORT: OFF}
+
+easyconfig:
+  versions: 19.1.7 21.1.8
+  flags: --recipe ci/easyconfigs/c/Clang/Clang.eb
+  unused: BENCHMARK_ENABLE_WERROR LIBC_WNO_ERROR # EasyBuild sets them whatever is built
+  stage:
+    cache: {PATCHED_AT_LEVEL_ZERO: yes, LLVM_ENABLE_LIBXML2: OFF, LLVM_ENABLE_Z3_SOLVER: ON, FLANG_DEFAULT_LINKER: lld}
+    targets: LLVM llvm-bolt clang-tidy lldb Polly
+  runtimes:
+    cache: {PATCHED_FROM_ELSEWHERE: yes, LIBOMP_USE_HWLOC: ON, LIBOMP_OMPD_GDB_SUPPORT: ON}
+    targets: omp omptarget.rtl.cuda cxx_shared
+  on 21:
+    flags: --recipe ci/easyconfigs/c/Clang/Clang.eb --llvm 21.1.8

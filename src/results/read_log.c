@@ -184,8 +184,8 @@ static bool read_output(struct reader *reader, const struct log_line *line)
 
 static void read_result(struct reader *reader, const struct log_line *line)
 {
-    const char *text = text_trim(line->text);
-    if ((!reader->run.open || reader->run.in_summary) && map_get(reader->failures, text))
+    const char *text = lit_failed(line->code) ? text_trim(line->text) : NULL;
+    if (text && (!reader->run.open || reader->run.in_summary) && map_get(reader->failures, text))
         return;
     struct run *run = open_run(reader);
     if (line->code == LIT_CODE_COUNT) {
@@ -194,7 +194,7 @@ static void read_result(struct reader *reader, const struct log_line *line)
                                     (int)line->name_length, line->name));
         return;
     }
-    if (lit_failed(line->code))
+    if (text)
         map_put(&reader->failures, text, text);
     run->finished = line->count;
     run->awaits_list |= lit_failed(line->code) && line->code != LIT_XPASS; /* Debian's lists none */
