@@ -53,9 +53,8 @@ static struct strings own_paths(const char *work)
             "source/{tree,archive}.json{,.*.tmp}",
             text_format("tests/{%s}{,.json,.json.*.tmp}", components),
             "logs/{fetch,patch,probe,profile,compare,verdict,install,verify}.log{,.previous}",
-            "logs/" STAGE_FOLDERS
-            ".{prepare,configure,headers,boost,target,fit,clang,bolt,libcxx,build}"
-            ".log{,.previous}",
+            text_format("logs/%s.{%s}.log{,.previous}", STAGE_FOLDERS,
+                        "prepare,configure,headers,boost,target,fit,clang,bolt,libcxx,build"),
             text_format("logs/test.{%s}.log{,.previous}", components),
             "logs/{build.log,script.log,workers.log,memory.txt}",
             "logs/slurm-{stage[1-3],suites,tests-[0-9]*,gpu-tests,verdict,install}.log",
