@@ -2,9 +2,8 @@
 # Written by llboot, format 1. Use it where it is, or copy it into your tree of modules.
 module-whatis "LLVM ${version}: ${components}"
 conflict llvm
-if {![regexp {^(.*)/share/llboot/modulefiles/llvm/} $ModulesCurrentModulefile whole root]} {
-    set root ${prefix}
-}
+set root ${prefix}
+regexp {^(.*)/share/llboot/modulefiles/llvm/} $ModulesCurrentModulefile whole root
 proc ModulesHelp {} {
     global root
     puts stderr "LLVM ${version}: ${components}.\nThe compilers need no flag to find their own libraries."

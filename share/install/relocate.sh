@@ -56,11 +56,23 @@ if [ -n "$cuda" ] && [ -f "$root/bin/flang.cfg" ]; then
     ln -sf -- "${cuda#--cuda-path=}/bin/ptxas" "$root/bin/ptxas"
 fi
 
-environment=$root/share/llboot/env.sh
-{
-    sed -n 1p "$environment"
-    printf "llvm_root='%s'\n" "$(printf '%s' "$root" | sed "s/'/'\\\\''/g")"
-    sed 1,2d "$environment"
-} >"$environment.new"
-mv "$environment.new" "$environment"
+# usage: set_root FILE START QUOTE SED      Rewrites the first line that has that start.
+set_root() {
+    found=''
+    while IFS= read -r line || [ -n "$line" ]; do
+        case $found$line in
+        "$2"*) found=found && printf '%s%s%s%s\n' "$2" "$3" "$(printf '%s' "$root" | sed "$4")" "$3" ;;
+        *) printf '%s\n' "$line" ;;
+        esac
+    done <"$1" >"$1.new"
+    mv "$1.new" "$1"
+}
+
+set_root "$root/share/llboot/env.sh" llvm_root= "'" "s/'/'\\\\''/g"
+for module in "$root"/share/llboot/lmod/llvm/*; do
+    set_root "$module" 'local root = ' '"' 's/["\\]/\\&/g'
+done
+for module in "$root"/share/llboot/modulefiles/llvm/*; do
+    set_root "$module" 'set root ' '"' 's/[]["\\$]/\\&/g'
+done
 echo "$root now uses the GCC in $gcc"

@@ -12,6 +12,7 @@
 #include "results/policy.h"
 #include "results/read.h"
 #include "results/verdict.h"
+#include "steps/install/contents.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -144,10 +145,48 @@ static void print_names(const char *title, struct strings names, bool markdown)
                name[1] ? "" : "\n");
 }
 
+static enum exit_code diff_installs(struct strings paths, const char *format, struct diag *diag)
+{
+    struct index old, new;
+    LIST_EACH (path, paths) {
+        if (!contents_can_be_read(*path)) {
+            diag_error(diag, NULL, "%s is no install of llboot's and no archive, but the other is",
+                       *path);
+            diag_remedy(diag, "name two of those, or two results");
+            return EXIT_BAD_INPUT;
+        }
+    }
+    if (!contents_read(&old, paths.items[0], diag) || !contents_read(&new, paths.items[1], diag))
+        return EXIT_BAD_INPUT;
+    struct strings all = index_changes(&old, &new), changed = {0}, added = {0}, removed = {0};
+    LIST_EACH (name, all)
+        strings_add(!index_find(&old, *name)   ? &added
+                    : !index_find(&new, *name) ? &removed
+                                               : &changed,
+                    *name);
+    if (text_equal(format, "json")) {
+        json_object *result = json_new();
+        json_put_strings(result, "changed", changed);
+        json_put_strings(result, "added", added);
+        json_put_strings(result, "removed", removed);
+        fputs(json_pretty(result), stdout);
+    } else {
+        print_names("Changed", changed, *format);
+        print_names("Added", added, *format);
+        print_names("Removed", removed, *format);
+        printf("%zu changed, %zu added, %zu removed\n", changed.count, added.count, removed.count);
+    }
+    return all.count ? EXIT_CHECK_FAILED : EXIT_OK;
+}
+
 enum exit_code command_diff(const struct arguments *arguments, struct diag *diag)
 {
     struct results old = {0}, new = {0};
     const char *format = judging_format(arguments, diag);
+    struct strings operands = arguments->operands;
+    if (format &&
+        (contents_can_be_read(operands.items[0]) || contents_can_be_read(operands.items[1])))
+        return diff_installs(operands, format, diag);
     if (!format || !read_operand(arguments, 0, &old, diag) ||
         !read_operand(arguments, 1, &new, diag))
         return EXIT_BAD_INPUT;

@@ -277,6 +277,29 @@ static const char *compiler_remedy(const struct config *config, enum option_id o
                                           version_major(config->llvm));
 }
 
+/* A program needs the symbol versions of the C library that it was built on. */
+static void examine_glibc(const struct bench *bench)
+{
+    const char *floor = recipe_text(bench->config->recipe, OPT_GLIBC);
+    if (!floor || bench->doctor->diag->failed)
+        return;
+    const char *probe =
+        text_format("#include <features.h>\n#if __GLIBC_MINOR__ > %s\n#error\n#endif\n"
+                    "int main(void) { return 0; }\n",
+                    floor + strlen("2."));
+    if (!try_program(bench, false, probe, (struct strings){0}))
+        doctor_ok(bench->doctor, "glibc", text_format("%s or older", floor));
+    else
+        doctor_problem(
+            bench->doctor, SEVERITY_ERROR, "glibc",
+            text_format(
+                "the glibc to build on is newer than %s, so the toolchain would not start there",
+                floor),
+            text_format("build in a container of a distribution that has glibc %s or older, or "
+                        "raise --glibc",
+                        floor));
+}
+
 void examine_compiler(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
@@ -301,6 +324,8 @@ void examine_compiler(struct doctor *doctor)
                        "set TMPDIR to a folder that you may write to");
         return;
     }
-    examine_with(&(struct bench){doctor, config, scratch});
+    struct bench bench = {doctor, config, scratch};
+    examine_with(&bench);
+    examine_glibc(&bench);
     tree_remove(scratch, &trouble);
 }

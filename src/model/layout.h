@@ -70,6 +70,7 @@
 /* With it, and the patches beside it, `llboot build` repeats the build. */
 #define RECIPE_PATH "share/llboot/recipe.yaml"
 /* What works on which device. They are no part of the manifest, since other nodes add to them. */
+#define SYMBOLS_PATH "share/llboot/symbols.tar.zst"
 #define TABLE_PATH "share/llboot/offload.json"
 #define TABLE_TEXT_PATH "share/llboot/offload.txt"
 #define SITE_FOLDER "share/llboot/site"

@@ -130,6 +130,8 @@ struct installation {
     struct strings device_architectures;
     const char *batch;
     bool pch;
+    const char *glibc; /* the oldest that it must run on; may be NULL */
+    bool strip;
 };
 
 struct optimization {

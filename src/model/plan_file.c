@@ -112,6 +112,8 @@ const struct field installation_fields[] = {
     FIELD(installation, toolkit_modules),
     FIELD(installation, batch),
     FIELD(installation, pch),
+    FIELD(installation, glibc),
+    FIELD(installation, strip),
     {0},
 };
 

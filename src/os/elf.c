@@ -1,9 +1,11 @@
 #include "os/elf.h"
 
+#include "base/facts.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <link.h>
@@ -52,6 +54,22 @@ struct libraries elf_libraries(const char *file, const char *search)
             address ? text_trim(text_slice(path, (size_t)(address - path))) : NULL};
     }
     return libraries;
+}
+
+const char *elf_newest_version(const struct elf_facts *facts, const char *family,
+                               const char *newest)
+{
+    LIST_EACH (version, facts->versions) {
+        /* Packed relocations have a name in the place of a number. */
+        const char *number =
+            text_after(text_equal(*version, "GLIBC_ABI_DT_RELR") ? "GLIBC_2.36" : *version, family);
+        /* 2.2 is older than 2.2.5. */
+        if (number && isdigit((unsigned char)*number) &&
+            (!newest ||
+             version_compare(text_format("%s.0", number), text_format("%s.0", newest)) > 0))
+            newest = number;
+    }
+    return newest;
 }
 
 bool elf_is_c_library(const char *name)

@@ -25,14 +25,17 @@ bool elf_is_gcc_runtime(const char *name);
 
 struct elf_facts {
     struct strings sections;
-    unsigned long long code; /* the address of .text, or 0 */
-    const char *soname;      /* may be NULL */
+    const char *soname; /* may be NULL */
     struct strings needed, run_paths;
     struct strings versions; /* of the symbols that it needs, such as GLIBC_2.34 */
 };
 
 /* False if it cannot be read as ELF. */
 bool elf_examine(const char *path, struct elf_facts *facts);
+
+/* The later of `newest`, which may be NULL, and all that it needs of a family such as "GLIBC_". */
+const char *elf_newest_version(const struct elf_facts *facts, const char *family,
+                               const char *newest);
 
 /* "zlib" and "zstd", as far as sections of this object, or of this archive's, are compressed so. */
 struct strings elf_compressions(const char *path);

@@ -51,9 +51,7 @@ bool elf_examine(const char *path, struct elf_facts *facts)
          ok && (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
         const char *name = string_at(elf, names, header.sh_name);
         strings_add(&facts->sections, name);
-        if (text_equal(name, ".text"))
-            facts->code = header.sh_addr;
-        else if (header.sh_type == SHT_DYNAMIC)
+        if (header.sh_type == SHT_DYNAMIC)
             read_dynamic(elf, elf_getdata(section, NULL), header.sh_link, facts);
         else if (header.sh_type == SHT_GNU_verneed)
             read_versions(elf, elf_getdata(section, NULL), &header, facts);

@@ -94,9 +94,12 @@ enum exit_code pack(const char *path, const struct packing *packing, struct diag
         archive_failed(archive, path, diag);
     archive_write_free(archive);
     enum exit_code code = ok ? EXIT_OK : EXIT_FAILED;
-    if (ok && !packing->replace && !file_equal(partial, path) && !pack_name_is_free(path, diag))
+    bool is_new = ok && !file_equal(partial, path);
+    if (is_new && !packing->replace && !pack_name_is_free(path, diag))
         code = EXIT_BAD_INPUT;
-    else if (ok && !file_equal(partial, path) && !file_rename(partial, path, diag))
+    if (code == EXIT_OK && packing->prove)
+        code = packing->prove(partial, packing, diag);
+    if (code == EXIT_OK && is_new && !file_rename(partial, path, diag))
         code = EXIT_FAILED;
     unlink(partial);
     return code;

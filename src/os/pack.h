@@ -17,6 +17,9 @@ struct packing {
     const char *top;      /* the folder's name in the archive */
     long long time;       /* of every file; all belong to root */
     bool replace;         /* a file of that name with other bytes */
+    /* Sees the whole archive before it gets its name, which it does only on EXIT_OK. May be NULL.
+     */
+    enum exit_code (*prove)(const char *archive, const struct packing *packing, struct diag *diag);
 };
 
 /* The archive gets its name last, so one that is there is whole. */

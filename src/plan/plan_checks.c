@@ -154,6 +154,8 @@ static struct installation installation_of(const struct config *config)
         .device_architectures = config_device_architectures(config),
         .batch = recipe_text(config->recipe, OPT_BATCH),
         .pch = recipe_switch(config->recipe, OPT_PCH),
+        .glibc = recipe_text(config->recipe, OPT_GLIBC),
+        .strip = config_is_on(config, OPT_STRIP),
     };
 }
 

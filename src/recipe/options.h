@@ -41,6 +41,8 @@ enum option_id {
     OPT_BUILD_TYPE,
     OPT_CPU,
     OPT_SYSROOT,
+    OPT_GLIBC,
+    OPT_STRIP,
     OPT_PYTHON,
     OPT_PYTHON_BINDINGS,
     OPT_PYTHON_FILES,

@@ -117,6 +117,10 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
         *expected = "a unit, as in 90m: a bare number is minutes to Slurm and seconds to llboot";
         return NULL;
     }
+    if (id == OPT_GLIBC) {
+        *expected = "a version such as 2.28";
+        return fnmatch("2.[1-9][0-9]", text, 0) == 0 ? text : NULL;
+    }
     if (id == OPT_CPU) {
         *expected = "generic, native, or a name that the compilers take after -march=";
         return fnmatch("[a-z]*([a-z0-9_.+-])", text_lower(text), FNM_EXTMATCH) == 0

@@ -99,6 +99,7 @@ class Use(TestCase):
     @classmethod
     def setUpClass(cls):
         cls.mini = Mini(scratch_folder() / "it's (a) folder", "--stages", "1", "--gcc-module", "GCC/12")
+        cls.mini.move_work(scratch_folder() / "work")
         cls.mini.build()
         cls.share = cls.mini.prefix / "share/llboot"
 

@@ -84,7 +84,7 @@ class Runtimes(TestCase):
         self.assertEqual({suite["name"].split(" :: ")[0] for suite in verdict["suites"] if suite["ran"]}, {"libomp", "libomptarget"})
         failure = llboot("test", "--work", self.work, "offload", "--max-failed", 0, "--details", "--filter", r"cuda :: .*offloading_success\.c$",
                          code=3, env={"CUDA_VISIBLE_DEVICES": ""}).stdout
-        self.assertIn(f"{self.half_a_cuda}/bin/ptxas", failure)
+        self.assertIn(f"--cuda-path={self.half_a_cuda} ", failure)
 
     def test_a_suite_is_judged_and_bundled_and_a_nodes_results_are_recorded(self):
         for name, text in SUITE.items():

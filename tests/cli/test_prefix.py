@@ -155,6 +155,7 @@ class Fresh(TestCase):
         self.assertEqual(llboot_json(*repeat, *secrets)["stages"], llboot_json("plan", *self.mini.arguments(*secrets))["stages"])
 
         manifest = self.mini.manifest()  # as 0.1.0 wrote it
+        del manifest["sha256"], manifest["cpu_level"]
         manifest["recipe"].update(env=["TOKEN=hunter2"], source=["https://me:hunter2@mirror.invalid/a.tar?key=hunter2"])
         write(self.mini.prefix / "share/llboot/manifest.json", json.dumps(manifest))
         self.assertNotIn("hunter2", llboot("status", self.mini.prefix, "--json").stdout)

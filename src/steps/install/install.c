@@ -14,6 +14,7 @@
 #include "os/stored.h"
 #include "steps/install/drivers.h"
 #include "steps/install/manifest.h"
+#include "steps/install/symbols.h"
 #include "steps/install/use.h"
 #include "steps/prefix/previous.h"
 #include "steps/prefix/site.h"
@@ -105,9 +106,10 @@ static bool swap_in(const struct places *places, const char *root, struct diag *
 static bool fill(const struct places *places, const char *root, const struct plan *plan,
                  struct diag *diag)
 {
-    return stage_files(places, root, plan, diag) && drivers_set_up(root, plan, diag) &&
-           use_write_files(root, plan, diag) && site_write_stubs(root, diag) &&
-           manifest_write(root, plan, diag);
+    return stage_files(places, root, plan, diag) && symbols_split(root, plan, diag) &&
+           drivers_set_up(root, plan, diag) && use_write_files(root, plan, diag) &&
+           site_write_stubs(root, diag) && manifest_write(root, plan, diag) &&
+           symbols_pack(root, plan, diag);
 }
 
 static enum exit_code replace(const struct places *places, const char *root,

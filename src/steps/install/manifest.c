@@ -3,6 +3,7 @@
 #include "base/data.h"
 #include "base/digest.h"
 #include "engine/journal.h"
+#include "model/layout.h"
 #include "model/plan_file.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -11,9 +12,8 @@
 #include "recipe/secrets.h"
 #include "recipe/write.h"
 #include "steps/install/bill.h"
+#include "steps/install/needs.h"
 #include "steps/prefix/site.h"
-
-#include "model/layout.h"
 
 #include <string.h>
 
@@ -140,7 +140,7 @@ bool manifest_write(const char *root, const struct plan *plan, struct diag *diag
         "batch",      "pch",       "host_cc",   "host_version",
         "clang_root", "cuda_path", "rocm_path", "device_architectures",
         "host_cxx",   "cmake",     "ninja",     "python",
-        "sysroot"};
+        "sysroot",    "glibc"};
     const char *work = plan->work;
     json_object *manifest = stored_new("manifest");
     json_put_text(manifest, "llboot_version", LLBOOT_VERSION);
@@ -151,6 +151,7 @@ bool manifest_write(const char *root, const struct plan *plan, struct diag *diag
         json_put(manifest, from_installation[i],
                  json_get(json_get(whole, "installation"), from_installation[i]));
     describe_stages(manifest, plan);
+    json_put_text(manifest, "cpu_level", needs_cpu(manifest, plan_last_stage(plan)->cc));
     describe_source(manifest, plan);
     json_put(manifest, "compare",
              plan_step_of(plan, STEP_COMPARE, NULL)

@@ -1,34 +1,17 @@
 #include "steps/install/needs.h"
 
-#include "base/facts.h"
+#include "base/map.h"
 #include "os/elf.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
-#include <sys/utsname.h>
-
-/* Of each file's code. Reading all of a toolchain would take longer than packing it. */
-enum { SAMPLE_BYTES = 1 << 18 };
 
 struct findings {
     const char *glibc, *glibcxx;
     struct strings needed, provided, run_paths;
-    int level; /* of x86-64 */
 };
-
-static void note_version(const char *number, const char **newest)
-{
-    if (!number || !isdigit((unsigned char)*number))
-        return;
-    /* 2.2 is older than 2.2.5. */
-    if (!*newest || version_compare(text_format("%s.0", number), text_format("%s.0", *newest)) > 0)
-        *newest = number;
-}
 
 static void note_facts(const struct elf_facts *facts, struct findings *findings)
 {
@@ -37,41 +20,67 @@ static void note_facts(const struct elf_facts *facts, struct findings *findings)
     if (facts->soname)
         strings_add_once(&findings->provided, facts->soname);
     strings_add_all(&findings->run_paths, facts->run_paths);
-    LIST_EACH (version, facts->versions) {
-        note_version(text_after(*version, "GLIBC_"), &findings->glibc);
-        note_version(text_after(*version, "GLIBCXX_"), &findings->glibcxx);
-    }
+    findings->glibc = elf_newest_version(facts, "GLIBC_", findings->glibc);
+    findings->glibcxx = elf_newest_version(facts, "GLIBCXX_", findings->glibcxx);
 }
 
-/* lld drops the note that would tell. A compiler that may use AVX uses it for all vector code,
- * which sets that apart from the few routines that ask the CPU first, such as BLAKE3's. */
-static int x86_level(const char *file, unsigned long long code)
+static struct strings machine_flags(json_object *cmake, const char *language)
 {
-    char *listing = process_ask(STRINGS(
-        "objdump", "--disassemble", "--no-show-raw-insn", text_format("--start-address=%llu", code),
-        text_format("--stop-address=%llu", code + SAMPLE_BYTES), file));
-    size_t sse = 0, avx = 0, avx512 = 0, sse4 = 0;
-    char *cursor = listing;
-    for (const char *line; (line = text_next_line(&cursor));) {
-        const char *tab = strchr(line, '\t'), *name = tab ? tab + 1 : "";
-        bool is_vector = strstr(name, "%xmm") || strstr(name, "%ymm") || strstr(name, "%zmm");
-        *(*name == 'v' ? &avx : &sse) += is_vector;
-        avx512 += strstr(name, "%zmm") || strstr(name, "%k");
-        sse4 += text_starts(name, "popcnt");
+    const char *type = json_text(cmake, "CMAKE_BUILD_TYPE");
+    struct strings flags = {0}, names = json_keys(cmake);
+    const char *general = text_format("cmake_%s_flags", language);
+    for (int of_type = 0; of_type < 2; of_type++) {
+        LIST_EACH (name, names) {
+            if (!text_equal(text_lower(*name), of_type && type
+                                                   ? text_lower(text_format("%s_%s", general, type))
+                                                   : general))
+                continue;
+            struct strings words = text_split(json_text(cmake, *name), " \t");
+            LIST_EACH (word, words)
+                if (text_starts(*word, "-m") && !text_starts(*word, "-mllvm"))
+                    strings_add(&flags, *word);
+        }
     }
-    mem_free(listing);
-    return avx > 9 * sse ? (avx512 ? 4 : 3) : sse4 ? 2 : 1;
+    return flags;
 }
 
-json_object *needs_of(const char *prefix, struct strings names, struct diag *diag)
+const char *needs_cpu(json_object *manifest, const char *compiler)
 {
-    struct utsname system;
-    uname(&system);
-    bool is_x86 = text_equal(system.machine, "x86_64");
-    struct findings findings = {.level = 1};
+    static const char *const levels[][2] = {
+        {"x86-64-v4", "AVX512F"},
+        {"x86-64-v3", "AVX BMI BMI2 F16C FMA LZCNT MOVBE XSAVE"},
+        {"x86-64-v2", "SSE3 POPCNT LAHF_SAHF"},
+    };
+    const char *triple = json_text(manifest, "triple");
+    if (!text_starts(triple, "x86_64"))
+        return text_slice(triple, strcspn(triple, "-"));
+    json_object *cmake = json_get(json_last(json_get(manifest, "stages")), "cmake");
+    struct buffer macros = {0};
+    struct strings languages = STRINGS("c", "cxx");
+    LIST_EACH (language, languages) {
+        struct strings argv = STRINGS(compiler, "-dM", "-E", "-xc", "/dev/null");
+        strings_add_all(&argv, machine_flags(cmake, *language));
+        const char *answer = process_ask(argv);
+        if (!answer)
+            return NULL;
+        buffer_add(&macros, answer);
+    }
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        struct strings features = text_split(levels[i][1], " ");
+        LIST_EACH (feature, features)
+            if (strstr(buffer_text(&macros), text_format(" __%s__ ", *feature)))
+                return levels[i][0];
+    }
+    return "x86-64";
+}
+
+json_object *needs_of(const char *prefix, json_object *manifest, struct diag *diag)
+{
+    struct findings findings = {0};
     struct strings files = elf_files(prefix), outside = {0}, absolute = {0};
+    struct map listed = map_of(json_strings(manifest, "files"));
     LIST_EACH (file, files) {
-        if (!strings_have(names, path_below(*file, prefix)))
+        if (!map_get(listed, path_below(*file, prefix)))
             continue;
         struct elf_facts facts;
         if (!elf_examine(*file, &facts)) {
@@ -79,8 +88,6 @@ json_object *needs_of(const char *prefix, struct strings names, struct diag *dia
             return NULL;
         }
         note_facts(&facts, &findings);
-        int level = is_x86 && facts.code ? x86_level(*file, facts.code) : 1;
-        findings.level = MAX(findings.level, level);
     }
     LIST_EACH (name, findings.needed)
         if (!strings_have(findings.provided, *name) && !elf_is_c_library(*name))
@@ -93,10 +100,12 @@ json_object *needs_of(const char *prefix, struct strings names, struct diag *dia
     json_object *needs = json_new();
     json_put_text(needs, "glibc", findings.glibc);
     json_put_text(needs, "glibcxx", findings.glibcxx);
-    json_put_text(needs, "cpu",
-                  !is_x86               ? system.machine
-                  : findings.level == 1 ? "x86-64"
-                                        : text_format("x86-64-v%d", findings.level));
+    /* The manifests of 0.1.0 have the flags, and no level. */
+    const char *level = json_text(manifest, "cpu_level"), *clang = path_join(prefix, "bin/clang");
+    json_put_text(
+        needs, "cpu",
+        level ? level
+              : needs_cpu(manifest, path_exists(clang) ? clang : json_text(manifest, "host_cc")));
     json_put_strings(needs, "libraries", outside);
     json_put_strings(needs, "run_paths", absolute);
     return needs;

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/table.h"
 #include "base/units.h"
+#include "model/checks.h"
 #include "model/plan_file.h"
 #include "os/file.h"
 #include "os/pack.h"
@@ -11,6 +12,8 @@
 #include "recipe/write.h"
 #include "steps/install/needs.h"
 #include "steps/prefix/site.h"
+#include "steps/source/unpack.h"
+#include "steps/verify/verify.h"
 
 const char *package_name(json_object *manifest)
 {
@@ -83,6 +86,33 @@ static bool stands_alone(const char *prefix, json_object *manifest, struct strin
     return true;
 }
 
+/* Beside the archive, since a temporary folder is often too small for a toolchain. */
+static enum exit_code prove(const char *archive, const struct packing *packing, struct diag *diag)
+{
+    const char *scratch = folder_make_temporary(path_parent(archive), ".llboot-package-", diag);
+    if (!scratch)
+        return EXIT_FAILED;
+    struct verification found;
+    enum exit_code code =
+        unpack(archive, scratch, diag) &&
+                verify_toolchain(&found, path_join(scratch, packing->top),
+                                 (struct verify_extras){.jobs = 1, .without_table = true}, diag)
+            ? EXIT_OK
+            : EXIT_FAILED;
+    if (code == EXIT_OK && !checks_passed(found.checks)) {
+        diag_error(diag, NULL,
+                   "the toolchain does not work once it is unpacked elsewhere, so no archive is "
+                   "written:\n%s",
+                   text_trim(checks_text(found.checks, false)));
+        diag_remedy(
+            diag,
+            "if `llboot verify %s` passes, something in it depends on its own place or on site/",
+            packing->folder);
+        code = EXIT_CHECK_FAILED;
+    }
+    return tree_remove(scratch, diag) ? code : EXIT_FAILED;
+}
+
 enum exit_code package_write(const char *prefix, const char *path, bool replace,
                              json_object *description, struct diag *diag)
 {
@@ -93,9 +123,8 @@ enum exit_code package_write(const char *prefix, const char *path, bool replace,
         return EXIT_BAD_INPUT;
     }
     struct prefix found;
-    json_object *needs = prefix_examine(&found, prefix, NULL, diag)
-                             ? needs_of(prefix, json_strings(manifest, "files"), diag)
-                             : NULL;
+    json_object *needs =
+        prefix_examine(&found, prefix, NULL, diag) ? needs_of(prefix, manifest, diag) : NULL;
     if (!needs)
         return EXIT_FAILED;
     if (!is_whole(&found, diag) ||
@@ -103,9 +132,18 @@ enum exit_code package_write(const char *prefix, const char *path, bool replace,
         return EXIT_CHECK_FAILED;
     struct packing packing = contents_of(&found, diag);
     packing.replace = replace;
+    packing.prove = prove;
+    const char *kept = path_join(prefix, SYMBOLS_PATH),
+               *symbols = path_exists(kept) ? text_format("%s/%s-symbols.tar.zst",
+                                                          path_parent(path), pack_stem(path, diag))
+                                            : NULL;
+    if (symbols && !replace && !file_equal(kept, symbols) && !pack_name_is_free(symbols, diag))
+        return EXIT_BAD_INPUT;
     enum exit_code code = pack(path, &packing, diag);
     if (code != EXIT_OK)
         return code;
+    if (symbols && !file_copy(kept, symbols, 0666, diag))
+        return EXIT_FAILED;
 
     const char *sum = digest_file(path);
     json_put_text(description, "llboot", "package");
@@ -113,6 +151,7 @@ enum exit_code package_write(const char *prefix, const char *path, bool replace,
     json_put_text(description, "archive", path_name(path));
     json_put_text(description, "sha256", sum);
     json_put_int(description, "bytes", file_size(path));
+    json_put_text(description, "symbols", symbols ? path_name(symbols) : NULL);
     json_put_text(description, "folder", packing.top);
     json_put_text(needs, "clang",
                   json_text(manifest, "clang_root") ? json_text(manifest, "host_cc") : NULL);
@@ -132,6 +171,8 @@ char *package_text(json_object *description)
               text_format("%s, %s", json_text(description, "archive"),
                           size_text(json_int(description, "bytes"))));
     TABLE_ROW(table, "SHA-256", json_text(description, "sha256"));
+    if (json_text(description, "symbols"))
+        TABLE_ROW(table, "symbols", json_text(description, "symbols"));
     static const char *const rows[][2] = {{"glibc", "glibc, at least"},
                                           {"glibcxx", "GLIBCXX, at least"},
                                           {"cpu", "CPU level"},

@@ -88,7 +88,8 @@ static void sort_files(struct prefix *prefix)
             strings_add(&prefix->missing, *file);
     LIST_EACH (entry, prefix->files) {
         if (text_equal(entry->path, MANIFEST_PATH) || text_equal(entry->path, TABLE_PATH) ||
-            text_equal(entry->path, TABLE_TEXT_PATH) || text_starts(entry->path, SITE_FOLDER "/") ||
+            text_equal(entry->path, TABLE_TEXT_PATH) || text_equal(entry->path, SYMBOLS_PATH) ||
+            text_starts(entry->path, SITE_FOLDER "/") ||
             (text_equal(entry->path, PTXAS_LINK) && entry->kind == ENTRY_LINK))
             continue;
         if (!map_get(is_listed, entry->path))

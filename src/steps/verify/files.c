@@ -74,6 +74,24 @@ static void check_no_gcc_runtime(struct verifier *verifier)
                text_format("none of %zu programs and libraries loads one", files.count));
 }
 
+static void check_glibc(struct verifier *verifier, const char *floor)
+{
+    const char *prefix = verifier->toolchain.prefix;
+    struct strings files = elf_files(prefix), faults = {0};
+    LIST_EACH (file, files) {
+        struct elf_facts facts;
+        const char *needed = elf_examine(*file, &facts)
+                                 ? elf_newest_version(&facts, "GLIBC_", floor)
+                                 : "of an unknown version";
+        if (!text_equal(needed, floor))
+            strings_add(&faults, text_format("%s needs glibc %s, and the floor is %s",
+                                             path_below(*file, prefix), needed, floor));
+    }
+    add_result(
+        verifier, "glibc", faults,
+        text_format("none of %zu programs and libraries needs more than %s", files.count, floor));
+}
+
 /* LLVM's CMake leaves a device runtime out with no more than a status line. */
 static void check_device_runtimes(struct verifier *verifier)
 {
@@ -102,6 +120,8 @@ void verify_files(struct verifier *verifier)
     check_list(verifier);
     check_programs(verifier);
     check_device_runtimes(verifier);
+    if (json_text(verifier->toolchain.manifest, "glibc"))
+        check_glibc(verifier, json_text(verifier->toolchain.manifest, "glibc"));
     if (toolchain_has(&verifier->toolchain, "full_llvm"))
         check_no_gcc_runtime(verifier);
 }
