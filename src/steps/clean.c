@@ -47,6 +47,7 @@ static struct strings own_paths(const char *work)
         paths = {0},
         patterns = STRINGS(
             "journal.jsonl", "{ready.txt,bisect.json}", STAGE_FOLDERS,
+            "history/[0-9]*.{run,results}.json{,.*.tmp}",
             "{compiler,history,probe,profile,training,bolt,compare,batches,crashes}",
             "source/{tree,checkout,checkout.git-index,originals,unpacking,unpacked,patching}",
             "source/{tree,pending,base,checkout,folder,archive,given}.index{,.*.tmp}",
