@@ -112,7 +112,7 @@ static void choose_parts(struct recipe *recipe, const struct config *config,
 {
     const struct node *backends = node_get(data_yaml("stages/targets.yaml"), "backends");
     struct strings parts = STRINGS("none"), targets = {0};
-    strings_add_all(&parts, config->projects);
+    strings_add_all(&parts, recipe_list(recipe, OPT_PROJECTS)); /* not what only a runtime needs */
     strings_add_all(&parts,
                     recipe_chose(recipe, OPT_RUNTIMES) ? config->runtimes : (struct strings){0});
     strings_add_all(&parts, earlier ? earlier->components : (struct strings){0});

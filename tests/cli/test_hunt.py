@@ -131,6 +131,13 @@ class Try(TestCase):
             result = llboot("try", "--json", *project.arguments())
             self.assertEqual((json.loads(result.stdout)["ran"], "patch" in result.stderr), (0, runs_steps))
 
+    def test_the_presets_runtimes_bring_no_project(self):
+        project = self.project
+        project.append("docs/notes.rst", "more\n")
+        project.suite("llvm", "LLVM", {"a.test": "RUN: true\n"})
+        llboot("try", "HEAD", "--source", project.source, "--work", project.work, "--projects", "none", "--store", "off", "--no-ccache")
+        self.assertEqual(json.loads((project.work / "try/plan.json").read_text())["components"], ["llvm"])
+
     def test_patches_and_the_stores_clang(self):
         project = self.project
         store = ["--store", self.folder / "store"]
