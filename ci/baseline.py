@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Callable, TypeVar
 
+from recorded import logged_seconds
+
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0))
@@ -88,3 +90,13 @@ class Baseline:
         error = total * statistics.stdev(times) * math.sqrt(1 / len(times) - 1 / total)
         return Estimate(self.configure_seconds + total * statistics.mean(times), error,
                         f"from {len(times)} of its {total} compiles, without links and TableGen")
+
+    def log_estimated_times(self, stage: Path, seconds: float) -> None:
+        """For a replay: the estimated total is shared among the compiles as a stage of llboot's shares its own. Other jobs take as long as there."""
+        theirs = logged_seconds(stage)
+        objects = {argv[argv.index("-o") + 1] for argv in self.compiles()}
+        known = [theirs[name] for name in objects if name in theirs] or [1.0]
+        weights = {name: theirs.get(name, statistics.mean(known)) for name in objects}
+        scale = (seconds - self.configure_seconds) / sum(weights.values())
+        times = {**theirs, **{name: weight * scale for name, weight in weights.items()}}
+        (self.folder / ".ninja_log").write_text("# ninja log v5\n" + "".join(f"0\t{time * 1000:.0f}\t0\t{name}\t0\n" for name, time in times.items()))

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 sys.dont_write_bytecode = True
-import replay
 from baseline import Baseline, cpu_seconds, on_every_core
 
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", Path(__file__).resolve().parents[1] / "build"), "llboot")
@@ -77,6 +76,14 @@ def describe_build(report: Any, plan: Any, plain: float) -> None:
     row("llboot and its launcher", f"{own / total:.2%} of the CPU time")
 
 
+def describe_waits(report: Any, plan: Any, baseline: Baseline) -> None:
+    real = report["timeline"]["seconds"] - sum(step["seconds"] for step in report["steps"] if step["id"] == "fetch")
+    for cores in plan["jobs"], 16, 64, 128:
+        ours, stage = (read_json(LLBOOT, "report", folder, "--cores", cores, "--json")["seconds"] for folder in (plan["work"], baseline.folder))
+        row(f"replayed on {cores} cores", f"{ours / 60:.1f} minutes, {3 * (baseline.configure_seconds + stage) / ours:.2f} times less than three plain stages"
+            + (f"; {ours / real:.2f} of the real wait" if cores == plan["jobs"] else ""))
+
+
 def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> None:
     build = [str(LLBOOT), "build", "--plain", *flags, *(["--until", until] if until else [])]
     subprocess.run(build, stdout=sys.stderr, check=True)
@@ -99,7 +106,10 @@ def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> Non
         times = on_every_core(lambda argv: [compile_with(clang, baseline, argv) for clang in (shipped, reference)], sample)
         ours, theirs = map(sum, zip(*times))
         row("the shipped clang", f"{ours / theirs:.2f} of the time of {'the plain stage' if full else reference}")
-    print(f"\n{replay.table(replay.read_build(work), [plan['jobs'], 64])}")
+    if report["state"] == "finished":
+        if not full:
+            baseline.log_estimated_times(Path(plan["stages"][-1]["folder"]), plain.seconds)
+        describe_waits(report, plan, baseline)
 
 
 def main() -> None:

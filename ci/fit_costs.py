@@ -18,7 +18,7 @@ from string import Template
 
 import yaml
 
-from replay import compile_seconds, logged_seconds
+from recorded import compile_seconds, logged_seconds
 
 ROOT = Path(__file__).resolve().parent.parent
 SHIPPED = ROOT / "stages/costs.yaml"

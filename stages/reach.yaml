@@ -24,3 +24,6 @@ lit_needs:
   bolt: clang lld llvm-bolt
   lld: lld
   flang: flang
+
+# The objects that `bisect` compiles without optimization: all but TableGen's, which would run for minutes.
+unoptimized: "!(lib/@(Support|TableGen)/*|utils/TableGen/*)"

@@ -22,3 +22,9 @@
   links: bin/@(clang|flang|flang-new)?(-[0-9]*) bin/@(lld|clangd|clang-tidy|llvm)
   with: -flto=thin
   flags: -ffat-lto-objects
+
+# Unit tests do not ship, and take far longer to optimize than to run. The libraries that they test
+# are those that ship.
+- when: final monorepo
+  compiles: "?(tools/*/)unittests/*"
+  flags: -O0

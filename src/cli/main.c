@@ -7,6 +7,7 @@
 #include "model/layout.h"
 #include "os/path.h"
 #include "os/supervise.h"
+#include "steps/test/slot.h"
 
 #include <locale.h>
 
@@ -54,6 +55,8 @@ int main(int argc, char **argv)
         return cache_miss_main();
     if (text_equal(path_name(argv[0]), REMOTE_NAME))
         return worker_compile_main(strings_from(words));
+    if (text_equal(argv[0], SLOT_NAME))
+        return slot_main(strings_from(words + 1));
     if (text_equal(path_name(argv[0]), LAUNCHER_NAME))
         return launcher_main(path_parent(path_parent(path_absolute(argv[0], NULL))),
                              strings_from(words + 1));

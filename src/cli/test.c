@@ -17,6 +17,7 @@
 #include "results/verdict.h"
 #include "results/write.h"
 #include "steps/executor.h"
+#include "steps/test/build.h"
 #include "steps/test/steps.h"
 #include "steps/test/suite.h"
 
@@ -164,7 +165,7 @@ static enum exit_code run_component(const struct arguments *arguments, const str
     if (!filter && !disown_results(plan, component, diag))
         return EXIT_FAILED;
     if (!json_flag(arguments->own, "rerun-failed")) {
-        if (!suite_run(&lit, filter, &results, diag))
+        if (!lit_build(&lit, (struct strings){0}, diag) || !suite_run(&lit, filter, &results, diag))
             return EXIT_FAILED;
     } else if (!path_exists(path)) {
         diag_error(diag, NULL,
@@ -172,7 +173,8 @@ static enum exit_code run_component(const struct arguments *arguments, const str
                    component);
         diag_remedy(diag, "run `llboot test %s` first", component);
         return EXIT_BAD_INPUT;
-    } else if (!results_read_file(&results, path, diag) || !lit_build(&lit, diag)) {
+    } else if (!results_read_file(&results, path, diag) ||
+               !lit_build(&lit, (struct strings){0}, diag)) {
         return EXIT_FAILED;
     } else {
         suite_rerun_failures(&lit, &results, LIT_PASS);

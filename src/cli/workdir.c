@@ -12,6 +12,7 @@
 #include "os/stored.h"
 #include "report/build.h"
 #include "report/html.h"
+#include "report/replay/replay.h"
 #include "results/verdict.h"
 #include "steps/clean.h"
 #include "steps/prefix/prefix.h"
@@ -131,9 +132,42 @@ enum exit_code command_status(const struct arguments *arguments, struct diag *di
     return EXIT_OK;
 }
 
+static enum exit_code show_replay(const struct arguments *arguments, struct diag *diag)
+{
+    static const long long MEMORY_PER_CORE = 4 * GIB;
+    enum { MOST_CORES = 1000000 };
+    const char *typed = json_text(arguments->own, "cores"),
+               *format = load_format(arguments, STRINGS("json", "markdown"), diag);
+    long cores = 0;
+    if (!text_to_count(typed, &cores) || !cores || cores > MOST_CORES) {
+        diag_error(diag, "--cores", "'%s' is not a number of cores", typed);
+        diag_remedy(diag, "give one from 1 to %d, as in --cores 64", MOST_CORES);
+    }
+    const char *work =
+        !format || diag->failed || !load_format(arguments, STRINGS("cores", "html"), diag) ? NULL
+        : arguments->operands.count ? load_operand(arguments, OPT_WORK, diag)
+                                    : load_work(arguments, diag);
+    if (!work)
+        return EXIT_BAD_INPUT;
+    long long chosen = recipe_number(&arguments->flags, OPT_MEMORY),
+              memory = chosen ? chosen : cores * MEMORY_PER_CORE;
+    bool is_ninjas = path_exists(path_join(work, ".ninja_log"));
+    const struct plan *plan = is_ninjas ? NULL : workdir_plan(work, diag);
+    json_object *replay =
+        is_ninjas ? replay_ninja_folder(work, cores, memory)
+        : plan ? replay_build(plan, cores, !chosen && cores == plan->jobs ? plan->memory : memory,
+                              diag)
+               : NULL;
+    if (!replay)
+        return EXIT_BAD_INPUT;
+    fputs(text_equal(format, "json") ? json_pretty(replay) : replay_text(replay, *format), stdout);
+    return EXIT_OK;
+}
+
 enum exit_code command_report(const struct arguments *arguments, struct diag *diag)
 {
-    return show_build(arguments, true, diag);
+    return json_text(arguments->own, "cores") ? show_replay(arguments, diag)
+                                              : show_build(arguments, true, diag);
 }
 
 static enum exit_code clean_store(const struct arguments *arguments, struct diag *diag)

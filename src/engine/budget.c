@@ -36,7 +36,7 @@ static bool read_slot(int ledger, long slot, struct reservation *held)
 
 struct demand {
     long long bytes;
-    long least, most; /* slots */
+    long slots;
     const char *name;
 };
 
@@ -52,12 +52,12 @@ static long try_reserve(int ledger, const struct budget *budget, struct demand d
         else
             free_slots++;
     }
-    if (free_slots < demand.least || (reserved && reserved + demand.bytes > budget->memory))
+    if (free_slots < demand.slots || (reserved && reserved + demand.bytes > budget->memory))
         return 0;
     size_t length = strlen(demand.name);
     snprintf(own.name, sizeof own.name, "%s",
              demand.name + (length < sizeof own.name ? 0 : length + 1 - sizeof own.name));
-    for (long slot = budget->jobs; slot && taken < demand.most; slot--) {
+    for (long slot = budget->jobs; slot && taken < demand.slots; slot--) {
         if (read_slot(ledger, slot, &held))
             continue;
         if (pwrite(ledger, &own, SLOT_SIZE, slot * SLOT_SIZE) == SLOT_SIZE)
@@ -67,13 +67,13 @@ static long try_reserve(int ledger, const struct budget *budget, struct demand d
     return taken;
 }
 
-static int wait_in_line(const struct budget *budget, struct demand demand, long *taken)
+static int wait_in_line(const struct budget *budget, struct demand demand)
 {
     int ledger = open_ledger(budget);
     if (ledger < 0)
         return -1;
     lock_slot(ledger, GATE, F_OFD_SETLKW, F_WRLCK);
-    while (!(*taken = try_reserve(ledger, budget, demand)))
+    while (!try_reserve(ledger, budget, demand))
         nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
     lock_slot(ledger, GATE, F_OFD_SETLK, F_UNLCK);
     return ledger;
@@ -81,12 +81,12 @@ static int wait_in_line(const struct budget *budget, struct demand demand, long 
 
 int budget_reserve(const struct budget *budget, long long bytes, const char *name)
 {
-    return wait_in_line(budget, (struct demand){bytes, 1, 1, name}, &(long){0});
+    return wait_in_line(budget, (struct demand){bytes, 1, name});
 }
 
-int budget_reserve_slots(const struct budget *budget, long least, long *count, const char *name)
+int budget_reserve_all(const struct budget *budget, const char *name)
 {
-    return wait_in_line(budget, (struct demand){0, least, *count, name}, count);
+    return wait_in_line(budget, (struct demand){0, budget->jobs, name});
 }
 
 void budget_release(int ticket)

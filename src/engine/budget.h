@@ -29,9 +29,8 @@ struct reservations {
 /* Waits until `bytes` fit; a command larger than the budget runs alone. Returns a ticket for
  * budget_release(). A node with no shared memory admits everything at once. */
 int budget_reserve(const struct budget *budget, long long bytes, const char *name);
-/* For a program that runs several processes: waits for `least` slots, and takes all that are free
- * then, up to `*count`, which becomes their number. */
-int budget_reserve_slots(const struct budget *budget, long least, long *count, const char *name);
+/* Waits until nothing else runs, and takes every slot. */
+int budget_reserve_all(const struct budget *budget, const char *name);
 void budget_release(int ticket);
 
 /* The commands that run now, the oldest first. The caller frees the items. */

@@ -5,13 +5,23 @@
 
 #include <stdatomic.h>
 #include <sys/param.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 /* Pieces differ in length, so each worker takes the next one when it is free. */
 struct queue {
     atomic_size_t taken, done;
     bool quiet;
+    double seconds[]; /* of CPU time, for each piece */
 };
+
+static double cpu_seconds_so_far(void)
+{
+    struct tms used;
+    times(&used);
+    return (double)(used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime) /
+           (double)sysconf(_SC_CLK_TCK);
+}
 
 static _Noreturn void work_through(struct queue *queue, size_t count, piece_of_work *work,
                                    const void *context)
@@ -20,7 +30,9 @@ static _Noreturn void work_through(struct queue *queue, size_t count, piece_of_w
     for (size_t i; ok && (i = queue->taken++) < count;) {
         void *scope = mem_scope_begin();
         struct diag diag = {0};
+        double before = cpu_seconds_so_far();
         ok = work(context, i, &diag);
+        queue->seconds[i] = cpu_seconds_so_far() - before;
         if (ok && !queue->quiet)
             tell_count(++queue->done, count);
         tell_messages(&diag);
@@ -33,7 +45,7 @@ static _Noreturn void work_through(struct queue *queue, size_t count, piece_of_w
 static bool run_all(size_t count, long jobs, piece_of_work *work, const void *context, bool quiet)
 {
     size_t workers = MIN((size_t)MAX(1, jobs), count);
-    struct queue *queue = mem_shared(sizeof *queue);
+    struct queue *queue = mem_shared(sizeof *queue + count * sizeof *queue->seconds);
     queue->quiet = quiet;
     LIST_OF(pid_t) children = {0};
     for (size_t i = 0; i < workers; i++) {
@@ -45,6 +57,11 @@ static bool run_all(size_t count, long jobs, piece_of_work *work, const void *co
     bool ok = true;
     LIST_EACH (child, children)
         ok &= process_wait(*child, 0).status == 0;
+    struct buffer line = {0};
+    for (size_t i = 0; i < count; i++)
+        buffer_format(&line, " %.2f", queue->seconds[i]);
+    if (!quiet)
+        printf(PIECES_MARK "%s\n", buffer_text(&line));
     return ok;
 }
 

@@ -4,6 +4,9 @@
 
 #include "base/diag.h"
 
+/* It starts a line in the step's log, for a replay. */
+#define PIECES_MARK "CPU seconds of each piece:"
+
 typedef bool piece_of_work(const void *context, size_t index, struct diag *diag);
 
 /* Calls `work` for each index below `count`, in a child process: only files and mem_shared() carry

@@ -24,7 +24,7 @@ struct hunt {
     struct workbench *bench;
     struct bisection *bisection;
     struct suspects suspects;
-    json_object *state; /* "findings" by id, "reads" and "intermittent" */
+    json_object *state; /* "findings" by id, "reads", "intermittent" and "optimized" */
     struct described_tests found;
 };
 
@@ -292,6 +292,70 @@ static void open_state(struct hunt *hunt)
     json_put_object(hunt->state, "reads");
 }
 
+static const char *good_end(const struct hunt *hunt)
+{
+    return hunt->bisection->repository ? hunt->bisection->good : NO_PATCH;
+}
+
+static enum exit_code search(struct hunt *hunt, bool parents_first)
+{
+    struct bisection *bisection = hunt->bisection;
+    struct suspects suspects = hunt->suspects;
+    enum exit_code code = check_end(hunt, suspects.items[0].id, BAD);
+    code = code == EXIT_OK ? check_end(hunt, good_end(hunt), GOOD) : code;
+    if (code != EXIT_OK)
+        return code;
+    mark_harmless(hunt);
+    LIST_EACH (suspect, suspects)
+        suspect->finding = recalled(hunt, suspect->id);
+    for (size_t turn = 0;; turn++) {
+        struct suspect *next = parents_first && turn < suspects.items[0].parents.count
+                                   ? &suspects.items[suspects.items[0].parents.items[turn]]
+                                   : search_next(suspects);
+        if (!next)
+            break;
+        next->finding = next->finding == UNTRIED ? examine(hunt, next->id) : next->finding;
+        if (!remember(hunt, next->id, next->finding))
+            return EXIT_FAILED;
+    }
+    bisection->candidates = search_candidates(suspects);
+    return EXIT_OK;
+}
+
+/* Some faults show only in an optimized LLVM, and a few only in an unoptimized one. Then an end
+ * is not what it should be, or no commit fails but the bad end, which may have been built before.
+ */
+static enum exit_code search_unoptimized_first(struct hunt *hunt)
+{
+    struct workbench *bench = hunt->bench;
+    bool was_repeated = json_flag(hunt->state, "optimized");
+    bench->unoptimized = !was_repeated && !hunt->bisection->script &&
+                         !recipe_chose(bench->config.recipe, OPT_BUILD_TYPE);
+    struct diag *diag = bench->diag, found = {0};
+    bench->diag = &found;
+    enum exit_code code = search(hunt, was_repeated);
+    bench->diag = diag;
+    const char *bad = hunt->suspects.items[0].id;
+    if (!bench->unoptimized ||
+        !(code == EXIT_CHECK_FAILED ||
+          (code == EXIT_OK && strings_have(hunt->bisection->candidates, bad)))) {
+        diag_append(diag, &found);
+        return code;
+    }
+    workbench_say("that was without optimization, which may be the cause; checking it with");
+    json_put_bool(hunt->state, "optimized", true);
+    json_put_object(hunt->state, "findings");
+    if (code == EXIT_OK) {
+        json_put_text(json_get(hunt->state, "findings"), bad, finding_words[BAD]);
+        if (hunt->suspects.count > 1) /* or else the good end is the parent */
+            json_put_text(json_get(hunt->state, "findings"), good_end(hunt), finding_words[GOOD]);
+    } else {
+        json_put_bool(hunt->state, "intermittent", false);
+    }
+    bench->unoptimized = false;
+    return search(hunt, code == EXIT_OK);
+}
+
 enum exit_code bisect(struct workbench *bench, struct bisection *bisection)
 {
     struct hunt hunt = {bench, bisection};
@@ -300,22 +364,9 @@ enum exit_code bisect(struct workbench *bench, struct bisection *bisection)
     else if (!list_commits(&hunt, bench->diag))
         return EXIT_BAD_INPUT;
     open_state(&hunt);
-    enum exit_code code =
-        bench->diag->failed ? EXIT_BAD_INPUT : check_end(&hunt, hunt.suspects.items[0].id, BAD);
-    code = code == EXIT_OK
-               ? check_end(&hunt, bisection->repository ? bisection->good : NO_PATCH, GOOD)
-               : code;
+    enum exit_code code = bench->diag->failed ? EXIT_BAD_INPUT : search_unoptimized_first(&hunt);
     if (code != EXIT_OK)
         return code;
-    mark_harmless(&hunt);
-    LIST_EACH (suspect, hunt.suspects)
-        suspect->finding = recalled(&hunt, suspect->id);
-    for (struct suspect *next; (next = search_next(hunt.suspects));) {
-        next->finding = examine(&hunt, next->id);
-        if (!remember(&hunt, next->id, next->finding))
-            return EXIT_FAILED;
-    }
-    bisection->candidates = search_candidates(hunt.suspects);
     LIST_EACH (suspect, hunt.suspects)
         if (suspect->finding == UNBUILDABLE)
             strings_add(&bisection->unbuildable, suspect->id);

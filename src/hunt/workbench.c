@@ -4,11 +4,15 @@
 #include "engine/environment.h"
 #include "engine/explain.h"
 #include "engine/workdir.h"
+#include "launcher/depfile.h"
+#include "model/reach.h"
+#include "model/record.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/supervise.h"
 #include "plan/plan.h"
 #include "steps/executor.h"
+#include "steps/stage/folder.h"
 #include "steps/stage/visit.h"
 
 #include <fcntl.h>
@@ -60,11 +64,59 @@ static bool failed_with(struct workbench *bench, const char *log_path)
     return false;
 }
 
+/* The launcher adds the flag, so Ninja compiles nothing again for it. */
+static void leave_unoptimized(struct plan *plan)
+{
+    struct stage *stage = plan_last_stage(plan);
+    *LIST_ADD(stage->shortcuts) = (struct shortcut){
+        .outputs = STRINGS(reach_data("unoptimized")->text), .flags = STRINGS("-O0")};
+    strings_add_once(&stage->techniques, "shortcuts");
+}
+
+/* A whole suite would take ten times as long with such objects. They are those that are newer than
+ * the mark. */
+static bool settle_optimization(struct workbench *bench)
+{
+    const char *stage = plan_last_stage(bench->plan)->folder,
+               *mark = path_join(stage, "llboot-unoptimized");
+    long long since = file_time(mark);
+    if (bench->unoptimized || since < 0)
+        return !bench->unoptimized || file_write(mark, "", bench->diag);
+    LIST_EACH (edge, bench->graph.edges) {
+        const char *output = path_absolute(edge->outputs.items[0], stage);
+        if (output_is_object(output) && file_time(output) >= since &&
+            !tree_remove(output, bench->diag))
+            return false;
+    }
+    return tree_remove(mark, bench->diag);
+}
+
+/* One whose headers have changed is never used again, and each commit may leave gigabytes. */
+static bool remove_outdated_headers(const char *stage, struct diag *diag)
+{
+    struct strings precompiled = path_glob(stage, PCH_FOLDER "/*.pch");
+    LIST_EACH (path, precompiled) {
+        struct strings headers = {0};
+        long long made = file_time(*path);
+        depfile_read(text_format("%.*s.d", (int)(strlen(*path) - strlen(".pch")), *path), NULL,
+                     &headers, &(struct diag){0});
+        bool outdated = false;
+        LIST_EACH (header, headers)
+            outdated = outdated || (!strstr(*header, PCH_FOLDER) &&
+                                    file_time(path_absolute(*header, stage)) > made);
+        if (outdated && !tree_remove(*path, diag))
+            return false;
+    }
+    return true;
+}
+
 bool workbench_switch(struct workbench *bench, struct sources sources)
 {
     struct config config = bench->config;
     config.sources = sources;
     struct plan *plan = bench->plan = plan_make(&config, bench->diag);
+    if (plan && bench->unoptimized)
+        leave_unoptimized(plan);
     if (!plan || !workdir_equip(plan, bench->diag))
         return false;
     struct diag notes = {0};
@@ -81,7 +133,8 @@ bool workbench_switch(struct workbench *bench, struct sources sources)
     for (const struct step *step = plan->steps.items; code != EXIT_OK && step < build; step++)
         if (journal_history(&journal, step->id).last.state == FAILED)
             return failed_with(bench, plan_log(plan, step->id));
-    return code == EXIT_OK;
+    return code == EXIT_OK && settle_optimization(bench) &&
+           remove_outdated_headers(plan_last_stage(plan)->folder, bench->diag);
 }
 
 static void show_progress(void *context, const char *line)

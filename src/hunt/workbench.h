@@ -12,13 +12,14 @@ struct workbench {
     const char *home;     /* the work directory that holds this one, and the history */
     struct plan *plan;    /* of the source that it has now */
     struct graph graph;   /* as of the last configure or build */
+    bool unoptimized;     /* what it compiles now serves a few tests, and is not kept */
     const char *failure;  /* why that did not work, for people */
     struct listener (*listen)(const struct plan *plan, bool plain, struct diag *diag);
     void (*stop_listening)(struct listener listener);
     struct diag *diag;
 };
 
-/* A line of the description that share/lit_driver.py writes. */
+/* A line of the description that share/lit_describe.py writes. */
 struct described_test {
     const char *name, *file, *root, *component;
     struct strings words, paths, included;

@@ -1,14 +1,12 @@
 /* The workbench's tests: what each needs, and running some. */
 #include "hunt/workbench.h"
 
-#include "base/data.h"
-#include "engine/environment.h"
 #include "engine/explain.h"
 #include "model/reach.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/supervise.h"
-#include "steps/test/invoke.h"
+#include "steps/test/build.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -40,7 +38,7 @@ bool workbench_build_tests(struct workbench *bench, const char *component)
     struct diag found = {0};
     if (is_nested(bench, component) && !workbench_build(bench, STRINGS("all")))
         return false;
-    bool ok = lit_build(&lit, &found);
+    bool ok = lit_build(&lit, (struct strings){0}, &found);
     bench->graph = graph_read(bench->graph.folder);
     bench->failure = ok ? NULL : found.messages.items[0].what;
     if (explain_is_the_machines(bench->failure))
@@ -48,24 +46,14 @@ bool workbench_build_tests(struct workbench *bench, const char *component)
     return ok;
 }
 
-/* lit's own command, with the driver before its script. */
-static bool drive(struct workbench *bench, struct lit *lit, const char *mode, const char *file)
+static bool find_command(struct workbench *bench, struct lit *lit)
 {
-    const char *driver = path_join(bench->plan->work, LIT_DRIVER_PATH);
     lit_find_command(lit);
-    struct strings own = lit->command.argv;
-    if (!own.count) {
-        diag_error(bench->diag, NULL,
-                   "%s is not one plain run of lit, so its tests cannot be chosen",
-                   lit->run->target);
-        return diag_remedy(bench->diag, "leave %s out of tests", lit->run->component);
-    }
-    bool has_python = !strings_match(STRINGS("?(llvm-)lit?(.py)"), path_name(own.items[0]));
-    lit->command.argv =
-        STRINGS(has_python ? own.items[0] : bench->plan->installation.python, driver, mode, file);
-    strings_add_all(&lit->command.argv, strings_from(own.items + has_python));
-    return folder_make(lit->folder, bench->diag) &&
-           file_write(driver, data_text("share/lit_driver.py"), bench->diag);
+    if (lit->command.argv.count)
+        return true;
+    diag_error(bench->diag, NULL, "%s is not one plain run of lit, so its tests cannot be chosen",
+               lit->run->target);
+    return diag_remedy(bench->diag, "leave %s out of tests", lit->run->component);
 }
 
 static const char *next_field(char **cursor)
@@ -89,17 +77,10 @@ bool workbench_describe(struct workbench *bench, const char *component, bool kep
 {
     struct lit lit = lit_of(bench, component);
     const char *path = path_join(lit.folder, "described.tsv");
-    if (!kept) {
-        if (!drive(bench, &lit, "describe", path))
-            return false;
-        lit.command.environment = environment_for(bench->plan, NULL);
-        lit.command.clean_environment = true;
-        struct outcome outcome = process_capture(&lit.command);
-        bench->failure = outcome.status ? text_format("lit cannot list the tests of %s:\n%s",
-                                                      component, explain_excerpt(outcome.output))
-                                        : NULL;
-        if (outcome.status)
-            return false;
+    struct diag found = {0};
+    if (!kept && !(find_command(bench, &lit) && lit_describe(&lit, path, &found))) {
+        bench->failure = found.failed ? found.messages.items[0].what : NULL;
+        return false;
     }
     char *cursor = file_read(path, NULL);
     if (!cursor)
@@ -222,10 +203,10 @@ void workbench_run(struct workbench *bench, const char *component, struct string
     const char *list = path_join(lit.folder, "chosen.txt");
     size_t first = results->tests.count;
     lit.total = names.count;
-    if (!names.count || supervise_stop_signal() || !drive(bench, &lit, "run", list) ||
+    if (!names.count || supervise_stop_signal() || !find_command(bench, &lit) ||
         !file_write(list, strings_join(names, "\n"), bench->diag))
         return;
-    lit_run(&lit, "chosen", (struct strings){0}, alone ? 0 : names.count, results);
+    lit_run(&lit, (struct lit_request){"chosen", .alone = alone, .chosen = list}, results);
     for (size_t i = first; i < results->tests.count; i++)
         if (lit_failed(results->tests.items[i].code))
             results->tests.items[i].repeat = lit_repeat_command(&lit, results->tests.items[i].name);

@@ -66,8 +66,10 @@ struct outcome launch_run(struct launch *launch, struct strings argv, long long 
             "LC_ALL=C.UTF-8", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216",
             text_format("CLANG_CRASH_DIAGNOSTICS_DIR=%s/" CRASH_FOLDER, launch->settings.work))};
     struct budget budget = launch_budget(launch);
+    double asked = clock_seconds();
     int ticket =
         budget_reserve(&budget, expected_memory, invocation->object ? invocation->object : "link");
+    launch->record.waited_seconds += clock_seconds() - asked;
     struct outcome outcome = process_capture(&command);
     budget_release(ticket);
     if (outcome.signal)

@@ -18,7 +18,6 @@
 #define LAUNCHER_NAME "llboot-cc"
 #define CACHE_MISS_NAME "llboot-miss"
 #define HOOK_PATH "bin/hook.cmake"
-#define LIT_DRIVER_PATH "bin/lit_driver.py"
 #define KEY_PATH "bin/key.json"
 #define LAUNCHER_FILE "launcher.json"
 
@@ -54,7 +53,8 @@
 #define BOLT_RESULT_PATH "bolt/clang.optimized" /* what the last stage's clang must equal */
 
 #define HISTORY_FOLDER "history"
-#define TRY_FOLDER "try" /* the work directory of `try` and `bisect` */
+#define TRY_FOLDER "try"             /* the work directory of `try` and `bisect` */
+#define TEST_TIMES_FILE "times.json" /* in tests/COMPONENT: the seconds of each test */
 #define COMPARE_FILE "compare.json"
 #define RESULTS_FILE "results.json"
 /* What results.json held before it was last replaced by results that did not pass. */

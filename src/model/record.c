@@ -18,6 +18,7 @@ const struct field record_fields[] = {
     FIELD(record, header_seconds),
     FIELD(record, launcher_seconds),
     FIELD(record, remote_seconds),
+    FIELD(record, waited_seconds),
     FIELD(record, peak_memory),
     {0},
 };
@@ -49,6 +50,7 @@ void record_merge(struct record *record, const struct record *more)
     record->wasted_seconds += more->wasted_seconds;
     record->header_seconds += more->header_seconds;
     record->remote_seconds += more->remote_seconds;
+    record->waited_seconds += more->waited_seconds;
     record->peak_memory = MAX(record->peak_memory, more->peak_memory);
 }
 

@@ -21,6 +21,7 @@ struct record {
     const char *sha256; /* of the object */
     double cpu_seconds, wasted_seconds, header_seconds, launcher_seconds;
     double remote_seconds; /* CPU time on workers, which is no part of the above */
+    double waited_seconds; /* for the budget, and for headers that another was precompiling */
     long long peak_memory;
 };
 

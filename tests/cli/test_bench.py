@@ -1,23 +1,13 @@
 """The benchmark's arithmetic, and a run of it on the miniature project."""
 import sys
-from collections import defaultdict
 
 from support import ROOT, Mini, TestCase, environment, output_of
 
 sys.path.append(str(ROOT / "ci"))
 import fit_costs
-import replay
 
 
 class Bench(TestCase):
-    def test_a_replay_waits_for_inputs_and_for_cores(self):
-        compiles = {"a": 60, "b": 60, "c": 60, "d": 120}
-        users = defaultdict(list, generate=list(compiles), **dict.fromkeys(compiles, ["link"]))
-        stage = replay.Stage("stage1", 5, {"generate": 10, **compiles, "link": 20}, set(compiles), users)
-        self.assertEqual([stage.elapsed(cores) for cores in (1, 2, 64)], [335, 215, 155])
-        build = replay.Build([stage, stage], compare=128, serial=7)
-        self.assertEqual([build.elapsed(cores) for cores in (2, 64, 256)], [501, 319, 319])
-
     def test_costs_are_fitted_by_kind_and_size_and_keep_their_total(self):
         shipped = {"batch": [5, 0], "link": [5]}
         jobs = [fit_costs.Job("batch", 6, 1), fit_costs.Job("batch", 10, 2), fit_costs.Job("batch", 22, 5), fit_costs.Job("link", 2, 0)]
@@ -31,5 +21,5 @@ class Bench(TestCase):
         self.assertRegex(text, r"one plain stage +[\d.]+ ± 0.0 CPU-minutes, from 12 of its 12 compiles")
         for name in "stage3", "compare", "llboot's build", "lost to failed batches", "cores kept busy", "llboot and its launcher", "build again", "the shipped clang":
             self.assertRegex(text, rf"(?m)^{name} +.*[1-9]")
-        self.assertRegex(text, r"\| stage3 \|")
+        self.assertRegex(text, r"replayed on 64 cores +[\d.]+ minutes, [\d.]+ times less")
         self.assertRegex(output_of(sys.executable, ROOT / "ci/fit_costs.py", self.folder / "work/stage3"), r"\*Linking CXX executable\* +[1-9]")

@@ -196,13 +196,13 @@ class Outside(Freshness):
 
 
 class KeptWork(Freshness):
-    def test_slices_do_not_outlive_their_environment(self):
+    def test_kept_results_do_not_outlive_their_environment(self):
         self.mini.suite("clang", "Clang", {"a.test": 'RUN: test "$TERM" != strict\n', "b.test": f"RUN: test -e {self.folder}/go || sleep 60\n"})
-        flags, slices = ["--tests", "clang", "--max-failed", 0, "--no-install"], {"LLBOOT_SLICE_TESTS": 1}
-        self.mini.build(*flags, "--test-time-limit", 4, env=slices, code=3)
-        self.assertTrue(list(self.mini.work.glob("tests/clang/slices-*/1.json")))
+        flags = ["--tests", "clang", "--max-failed", 0, "--no-install"]
+        self.mini.build(*flags, "--test-time-limit", 4, code=3)
+        self.assertIn("a.test", next(self.mini.work.glob("tests/clang/kept-*")).read_text())
         write(self.folder / "go", "")
-        self.assertIn("FAIL: Clang :: a.test", self.mini.build(*flags, "--env", "test.TERM=strict", env=slices, code=3).stderr)
+        self.assertIn("FAIL: Clang :: a.test", self.mini.build(*flags, "--env", "test.TERM=strict", code=3).stderr)
 
     def test_compare_does_not_trust_what_it_saw_of_another_source(self):
         mini = Mini(self.folder / "three", "--cmake", "MINI_FAULT=FAULT_MISCOMPILES", "--pch", "off", "--compare", "all", "--no-install")

@@ -221,6 +221,31 @@ class Bisect(TestCase):
         self.assertEqual(found["first_bad"], git(project.source, "rev-parse", "HEAD~10"))
         self.assertLessEqual(found["builds"], 2)
 
+    def test_a_fault_that_needs_optimization_is_found_and_try_gets_optimized_objects_back(self):
+        project = self.project
+        edit(project.llvm / "lib/Core/Answer.cpp", "return ", "return\n#ifdef __OPTIMIZE__\n1 +\n#endif\n")
+        culprit = commit_all(project.source)
+        for _ in range(2):
+            project.append("lib/Core/Answer.cpp", "// more\n")
+            commit_all(project.source)
+        for built_before in False, True:
+            if built_before:
+                project.append("docs/notes.rst", "more\n")
+                project.run("try", "HEAD")
+            self.assertEqual(project.run("bisect", project.base, "HEAD", "--test", ANSWER)["first_bad"], culprit, built_before)
+        edit(project.llvm / "lib/Core/Answer.cpp", "#ifdef __OPTIMIZE__", "#if 1")
+        commit_all(project.source)
+        project.append("docs/notes.rst", "more\n")
+        commit_all(project.source)
+        project.run("bisect", project.base, "HEAD", "--test", ANSWER)
+
+        def is_optimized():
+            return "-O0" not in json.loads(next(project.work.rglob("Answer.cpp.o.llboot")).read_text())["argv"]
+
+        self.assertFalse(is_optimized())
+        project.run("try", "HEAD~2")
+        self.assertTrue(is_optimized())
+
     def test_a_script_a_flaky_failure_and_wrong_ends(self):
         project, tally = self.project, self.folder / "tally"
         write(project.llvm / "lib/Support/Broken.cpp", "broken\n")

@@ -10,6 +10,10 @@ timeout 60 sh -c "until test -e $2; do sleep 0.05; done"
 """)
         mini.suite("clang", "Clang", {"a.test": f"RUN: sh {meet} clang lld\n"})
         mini.suite("lld", "lld", {"a.test": f"RUN: sh {meet} lld clang\n"})
+        with open(mini.source / "llvm/CMakeLists.txt", "a") as project:  # whichever is second must not wait to link its own
+            for component in "clang", "lld":
+                project.write(f"add_executable({component}-unit EXCLUDE_FROM_ALL unit.c)\nadd_dependencies(check-{component} {component}-unit)\n")
+        write(mini.source / "llvm/unit.c", "int main(void) { return 0; }\n")
         self.assertNotIn("Flaky", mini.build().stderr)
         runs = {run["step"]: run for run in llboot_json("report", mini.work)["timeline"]["runs"]}
         self.assertLess(runs["test.lld"]["start"], runs["test.clang"]["start"] + runs["test.clang"]["seconds"])

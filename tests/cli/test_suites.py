@@ -85,20 +85,51 @@ exit 1
         self.mini.suite("clang", "Clang", {"a.test": f"RUN: sh {orphan}\n"})
         self.mini.build("--max-failed", 0, "--no-install")
 
-    def test_a_killed_run_keeps_its_slices(self):
+    def test_a_killed_run_keeps_what_has_ended_and_counts_each_test_once(self):
         gate = self.folder / "gate"
         tests = {f"{i:02}.test": self.counted() for i in range(12)}
-        tests["02.test"] = self.counted(f"test -e {gate} || (touch {gate}; sleep 600)")  # in the last of 3 slices
+        tests["02.test"] = self.counted(f"test -e {gate} || (touch {gate}; sleep 600)")
+        tests["03.test"] = self.counted("echo as before; false")
         self.mini.suite("clang", "Clang", tests)
-        slices = {"LLBOOT_SLICE_TESTS": 4}
-        with self.mini.start("--no-install", env=slices) as build:
-            wait_for(gate.exists)
+        with self.mini.start("--no-install") as build:
+            wait_for(lambda: sum(kept.read_text().count("\n") for kept in self.mini.work.glob("tests/clang/kept-*")) == 11)
             build.kill()
-        self.mini.build("--no-install", env=slices)
-        runs = self.runs()
-        self.assertEqual([runs[f"{i:02}.test"] for i in range(12) if i % 3 != 2], [1] * 8)
+        (kept,) = self.mini.work.glob("tests/clang/kept-*")
+        write(kept, kept.read_text() + '\n["Clang :: 02.te')
+        self.assertIn("as before", self.mini.build("--no-install").stderr)
+        self.assertEqual(self.runs(), {**dict.fromkeys(tests, 1), "02.test": 2, "03.test": 2})  # a failure always runs again
         stored = json.loads((self.mini.work / "results.json").read_text())["tests"]
         self.assertEqual(sorted(test["name"] for test in stored), [f"Clang :: {name}" for name in tests])
+        self.run_tests()
+        self.assertEqual(self.runs()["00.test"], 2)
+
+    def test_the_longest_tests_start_first(self):
+        self.mini.suite("clang", "Clang", {"a.test": self.counted(), "b.test": self.counted() + "# long\n" * 100, "c.test": self.counted("sleep 0.5")})
+        self.mini.build("--no-install", "--jobs", 1)
+        self.run_tests()
+        order = self.tally.read_text().split()
+        self.assertEqual((order[0], order[3]), ("b.test", "c.test"))  # by size, and then by the time that they took
+
+    def test_unit_tests_that_gtest_skips_are_counted_and_outlive_a_kill(self):
+        gate = self.folder / "gate"
+        self.mini.suite("clang", "Clang", {"a.test": f"RUN: test -e {gate} || sleep 600\n"})
+        units = self.mini.source / "llvm/test/clang/Unit"
+        write(units / "lit.local.cfg", "import lit.formats\nconfig.test_format = lit.formats.GoogleTest('.', 'Tests')\n")
+        cases = {"testsuites": [{"name": "Case", "testsuite": [{"name": name, "result": name, "time": "0s"} for name in ("COMPLETED", "SKIPPED")]}]}
+        write(units / "SomeTests", f"""#!/bin/sh
+test -n "$1" && echo "  one" && exit
+echo shard >>{self.tally}
+echo '{json.dumps(cases)}' >"${{GTEST_OUTPUT#json:}}"
+""").chmod(0o755)
+        with self.mini.start("--no-install") as build:
+            wait_for(lambda: any("SomeTests" in kept.read_text() for kept in self.mini.work.glob("tests/clang/kept-*")))
+            build.kill()
+        gate.touch()
+        self.mini.build("--no-install")
+        stored = json.loads((self.mini.work / "results.json").read_text())["tests"]
+        self.assertEqual({test["name"].split("/")[-1]: test["code"] for test in stored},
+                         {"Clang :: a.test": "PASS", "COMPLETED": "PASS", "SKIPPED": "SKIPPED"})
+        self.assertEqual(self.runs(), {"shard": 1})
 
     def test_the_time_limit_makes_a_run_incomplete_and_the_next_finishes_it(self):
         self.mini.suite("clang", "Clang", {f"{i}.test": "RUN: sleep 1\n" for i in range(6)})

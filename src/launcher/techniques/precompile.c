@@ -36,7 +36,9 @@ struct outcome precompile(struct launch *launch, const char *header, const char 
     if (path_exists(precompiled))
         return outcome;
     int lock = open(text_format("%s.lock", stem), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    double asked = clock_seconds();
     flock(lock, LOCK_EX);
+    launch->record.waited_seconds += clock_seconds() - asked;
     char *rejection = file_read(text_format("%s.failed", stem), NULL);
     if (rejection)
         outcome = (struct outcome){.status = EXIT_FAILED, .output = rejection};

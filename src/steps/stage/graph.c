@@ -3,6 +3,7 @@
 #include "os/file.h"
 #include "os/path.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 /* Cuts the next path off the line, in place. It gives ":" and the bars as words of their own. */
@@ -56,9 +57,12 @@ struct graph graph_read(const char *folder)
 {
     struct graph graph = {folder, .deps = ninja_deps_read(folder)};
     char *cursor = file_read(path_join(folder, "build.ninja"), NULL);
-    for (char *line; (line = text_next_line(&cursor));)
+    for (char *line; (line = text_next_line(&cursor));) {
         if (text_starts(line, "build "))
             read_edge(&graph, line + strlen("build "));
+        else if (graph.edges.count && text_equal(line, "  pool = console"))
+            graph.edges.items[graph.edges.count - 1].on_console = true;
+    }
     LIST_EACH (edge, graph.edges)
         LIST_EACH (output, edge->outputs)
             map_put(&graph.maker, *output, edge);
@@ -115,4 +119,18 @@ struct map graph_needed_for(const struct graph *graph, struct strings outputs)
                 grew |= add_all(&needed, graph->edges.items[i].inputs);
     }
     return needed;
+}
+
+struct strings graph_needs_of(const struct graph *graph, const char *target)
+{
+    const char *name = text_format("?(*/)CMakeFiles/%s", target);
+    struct strings needs = {0};
+    LIST_EACH (edge, graph->edges) {
+        if (text_equal(edge->rule, "CUSTOM_COMMAND") &&
+            !fnmatch(name, edge->outputs.items[0], FNM_EXTMATCH)) {
+            strings_add_all(&needs, edge->inputs);
+            strings_add_all(&needs, edge->after);
+        }
+    }
+    return needs;
 }

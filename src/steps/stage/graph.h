@@ -9,6 +9,7 @@ struct edge {
     const char *rule;
     struct strings outputs, inputs;
     struct strings after; /* they only come first */
+    bool on_console;      /* only one such edge runs at a time */
 };
 
 struct graph {
@@ -27,5 +28,7 @@ const char *graph_name(const struct graph *graph, const char *path);
 struct map graph_reached_from(const struct graph *graph, struct strings files);
 /* These outputs, and every file that one of them is made from. */
 struct map graph_needed_for(const struct graph *graph, struct strings outputs);
+/* What the command of a custom target waits for; nothing if it has no command of its own. */
+struct strings graph_needs_of(const struct graph *graph, const char *target);
 
 #endif

@@ -14,4 +14,7 @@ struct command ninja_command_parse(const char *line, bool *is_all);
 /* What the launcher is given in such a line; nothing if it is not started. */
 struct strings ninja_launched(const char *line);
 
+/* What Ninja prints if all is up to date. */
+#define NINJA_IS_IDLE "ninja: no work to do."
+
 #endif

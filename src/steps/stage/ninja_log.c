@@ -3,6 +3,7 @@
 #include "os/file.h"
 #include "os/path.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* After this header come records of 32-bit words. Each starts with its size in bytes. A path is
@@ -94,4 +95,20 @@ bool ninja_log_forget(const char *build, bool (*is_stale)(const char *output, co
                       stale ? "\t0" : "");
     }
     return !log.length || file_write(path, log.data, diag);
+}
+
+struct map ninja_log_runs(const char *build)
+{
+    struct map runs = {0};
+    char *cursor = file_read(path_join(build, ".ninja_log"), NULL);
+    for (const char *line; (line = text_next_line(&cursor));) {
+        struct strings fields = text_split(line, "\t");
+        if (fields.count <= PATH_FIELD)
+            continue;
+        struct logged_run *run = NEW(struct logged_run);
+        *run = (struct logged_run){strtod(fields.items[0], NULL) / 1000,
+                                   strtod(fields.items[1], NULL) / 1000};
+        map_put(&runs, fields.items[PATH_FIELD], run);
+    }
+    return runs;
 }

@@ -23,6 +23,14 @@ struct strings ninja_deps_read_by(const struct ninja_deps *deps,
                                   bool (*matches)(const char *path, const void *context),
                                   const void *context);
 
+/* In seconds since the start of the Ninja that ran it. */
+struct logged_run {
+    double start, end;
+};
+
+/* The latest run that made each output. */
+struct map ninja_log_runs(const char *build);
+
 /* Has Ninja make again those of its outputs for which `is_stale` holds. Their files stay. */
 bool ninja_log_forget(const char *build, bool (*is_stale)(const char *output, const void *context),
                       const void *context, struct diag *diag);

@@ -1,5 +1,6 @@
 #include "steps/test/invoke.h"
 
+#include "base/data.h"
 #include "base/units.h"
 #include "engine/budget.h"
 #include "engine/environment.h"
@@ -10,17 +11,12 @@
 #include "os/supervise.h"
 #include "results/log_line.h"
 #include "results/read.h"
-#include "steps/stage/ninja.h"
-#include "steps/stage/visit.h"
-#include "steps/test/site.h"
+#include "steps/test/slot.h"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -47,109 +43,91 @@ struct strings lit_variables(const struct lit *lit)
     return step_of(lit) ? step_of(lit)->env : (struct strings){0};
 }
 
-/* Only one Ninja may run in a stage at a time, and no tests meanwhile, since it may relink a tool.
- */
-static int lock_stage(const struct lit *lit, int operation)
+int lit_lock(const struct lit *lit, const char *name, int operation)
 {
-    int lock = local_open(lit->plan->work, "stage", O_CLOEXEC);
+    int lock = local_open(lit->plan->work, text_format("%s%s", lit->log_prefix, name), O_CLOEXEC);
     flock(lock, operation);
     return lock;
 }
 
-static struct outcome start(struct lit *lit, const char *log_path, struct strings arguments,
-                            long jobs, void (*line)(void *, const char *))
+int lit_lock_folder(const struct lit *lit, int operation)
 {
-    struct command command = {
-        .argv = STRINGS(lit->plan->ninja, "-C", lit->run->folder, text_format("-j%ld", jobs),
-                        lit->run->target),
-        .environment = environment_for(lit->plan, step_of(lit)),
-        .clean_environment = true,
-        .stack_size = STACK_SIZE,
-    };
-    if (lit->command.argv.count) {
-        command.argv = lit->command.argv;
-        command.folder = lit->command.folder;
-    }
+    return lit_lock(lit, path_name(lit->run->folder), operation);
+}
+
+struct outcome lit_start(struct lit *lit, struct command command, struct strings arguments,
+                         const char *log_path, void (*line)(void *, const char *))
+{
+    command.environment = environment_for(lit->plan, step_of(lit));
+    command.clean_environment = true;
+    command.stack_size = STACK_SIZE;
     strings_add(&command.environment, text_format("LIT_OPTS=%s", shell_command(arguments)));
     /* Not lit's --max-time, which in 19 starts anew with each test that ends. */
     if (lit->deadline) {
         double left = lit->deadline - clock_seconds();
         command.time_limit = left > 0 ? (unsigned)left + 1 : 1;
     }
+    folder_make(lit->folder, &(struct diag){0});
     int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     struct outcome outcome = supervise(command, log, &(struct observer){lit, line});
     close(log);
     return outcome;
 }
 
-static void watch_build(void *context, const char *line)
+struct command lit_through_ninja(const struct lit *lit, long jobs)
 {
-    struct lit *lit = context;
-    if (fnmatch("  [! ]* - +([0-9]) tests", line, FNM_EXTMATCH) == 0)
-        lit->total += strtoul(strrchr(line, '-') + 1, NULL, 10);
-    else if (fnmatch("\\[+([0-9])/+([0-9])] *", line, FNM_EXTMATCH) == 0)
-        lit->count(strtoul(line + 1, NULL, 10), strtoul(strchr(line, '/') + 1, NULL, 10));
+    return (struct command){STRINGS(lit->plan->ninja, "-C", lit->run->folder,
+                                    text_format("-j%ld", jobs), lit->run->target)};
 }
 
-bool lit_count(struct lit *lit, struct diag *diag)
+bool lit_failed_to_start(const struct lit *lit, const char *log_path, struct diag *diag)
 {
-    const char *log_path = text_format("%s/%sbuild.log", lit->folder, lit->log_prefix),
-               *component = lit->run->component;
-    if (!folder_make(lit->folder, diag))
-        return false;
-    for (long jobs = plan_ninja_jobs(lit->plan);; jobs = 1) {
-        lit->total = 0;
-        if (start(lit, log_path, STRINGS("--show-suites"), jobs, watch_build).status == 0)
-            return true;
-        if (supervise_stop_signal())
-            return diag_error(diag, NULL, "stopped while the tests of %s were built", component);
-        if (jobs == 1)
-            break;
-        lit->say(text_format(
-            "the tests of %s failed to build in parallel; trying once more, serially", component));
-    }
     const char *log = file_read(log_path, NULL);
+    if (supervise_stop_signal())
+        return diag_error(diag, NULL, "stopped while the tests of %s were built",
+                          lit->run->component);
     diag_error(diag, NULL, "the tests of %s cannot be built or started; the full log is %s\n%s",
-               component, log_path,
+               lit->run->component, log_path,
                plan_in_users_paths(lit->plan, explain_excerpt(log ? log : "")));
     explain_cause(log ? log : "", diag);
     return false;
 }
 
-/* A check target that starts lit more than once, or does more, is left to Ninja. */
-void lit_find_command(struct lit *lit)
+/* lit's own command, with share/lit_driver.py before its script. */
+static struct command driven(const struct lit *lit, struct lit_request request,
+                             const char *description, struct strings slots)
 {
-    struct strings lines =
-        ninja_commands(lit->plan->ninja, lit->run->folder, lit->run->target, false);
-    size_t starts = 0;
-    bool is_all = false;
-    struct command command = {0};
-    LIST_EACH (line, lines) {
-        if (!strstr(*line, "lit"))
-            continue;
-        struct command found = ninja_command_parse(*line, &is_all);
-        LIST_EACH (word, found.argv)
-            starts += strings_match(STRINGS("?(llvm-)lit?(.py)"), path_name(*word)) &&
-                      word < found.argv.items + 2;
-        command = line == lines.items + lines.count - 1 && is_all ? found : command;
-    }
-    lit->command = starts == 1 ? command : (struct command){0};
+    struct strings scripts = STRINGS("lit_driver.py", "lit_describe.py"), own = lit->command.argv;
+    const char *bin = path_parent(path_join(lit->plan->work, SELF_PATH));
+    LIST_EACH (script, scripts) /* if that fails, Python says so */
+        file_write(path_join(bin, *script), data_text(path_join("share", *script)),
+                   &(struct diag){0});
+    json_object *settings = json_new();
+    json_put_text(settings, "describe", description);
+    json_put_text(settings, "chosen", request.chosen);
+    json_put_text(settings, "kept", request.kept);
+    json_put_text(settings, "times",
+                  request.is_whole ? path_join(lit->folder, TEST_TIMES_FILE) : NULL);
+    json_put_strings(settings, "slots", slots);
+    bool has_python = !lit_is_script(own.items[0]);
+    struct command command = {STRINGS(has_python ? own.items[0] : lit->plan->installation.python,
+                                      path_join(bin, scripts.items[0]), json_compact(settings)),
+                              .folder = lit->command.folder};
+    strings_add_all(&command.argv, strings_from(own.items + has_python));
+    return command;
 }
 
-bool lit_build(struct lit *lit, struct diag *diag)
+bool lit_is_script(const char *path)
 {
-    const char *stage = plan_last_stage(lit->plan)->folder;
-    int lock = lock_stage(lit, LOCK_EX);
-    lit->command = (struct command){0};
-    bool ok = visit_begin(stage, lit->plan->source, diag);
-    if (ok) {
-        ok = lit_count(lit, diag) && site_amend(lit->run, lit->plan->llvm_version, diag);
-        ok = visit_end(stage, lit->plan->source, diag) && ok;
-    }
-    if (ok)
-        lit_find_command(lit);
-    close(lock);
-    return ok;
+    return strings_match(STRINGS("?(llvm-)lit?(.py)"), path_name(path));
+}
+
+bool lit_describe(struct lit *lit, const char *path, struct diag *diag)
+{
+    const char *log_path = path_join(lit->folder, "describe.log");
+    struct command command = driven(lit, (struct lit_request){0}, path, (struct strings){0});
+    return !lit_start(lit, command, (struct strings){0}, log_path, NULL).status ||
+           lit_failed_to_start(lit, log_path, diag);
 }
 
 static void watch_tests(void *context, const char *text)
@@ -157,6 +135,8 @@ static void watch_tests(void *context, const char *text)
     struct lit *lit = context;
     char *copy = text_copy(text);
     struct log_line line = log_line_parse(copy);
+    if (line.kind == LOG_HEADER && !lit->total)
+        lit->total = line.count;
     if (line.kind == LOG_RESULT && lit->done < lit->total)
         lit->count(++lit->done, lit->total);
     if (line.kind == LOG_RESULT && line.code < LIT_CODE_COUNT && lit_failed(line.code))
@@ -185,41 +165,49 @@ static size_t count_failures(const struct results *results)
     return count;
 }
 
-/* A slice keeps its workers to its end, so it waits for at least half of those that it could use.
- * Through Ninja it takes none, since Ninja's own compiles would wait for them. */
-static struct outcome start_in_budget(struct lit *lit, const char *log_path,
-                                      struct strings arguments, size_t tests)
+/* Suites share the jobs test by test. One that must run alone, or against a clock, waits until the
+ * others have ended, and takes them all. Through Ninja it takes none, since Ninja's own compiles
+ * would wait for them. */
+static struct outcome start_in_budget(struct lit *lit, struct lit_request request,
+                                      const char *log_path, struct strings arguments)
 {
     const struct plan *plan = lit->plan;
     struct budget budget = {plan->work, (long)plan->jobs, plan->memory,
                             *lit->log_prefix ? lit->log_prefix : NULL};
-    long workers = tests ? (long)MIN((size_t)plan->jobs, tests) : budget.jobs;
+    const char *name = text_format("tests of %s", lit->run->component);
+    bool is_plain = lit->command.argv.count, shares = is_plain && !request.alone && !lit->deadline;
     double asked = clock_seconds();
-    int lock = lock_stage(lit, lit->command.argv.count ? LOCK_SH : LOCK_EX),
-        ticket = lit->command.argv.count
-                     ? budget_reserve_slots(&budget, tests ? (workers + 1) / 2 : workers, &workers,
-                                            text_format("tests of %s", lit->run->component))
-                     : -1;
+    int ninja = is_plain ? -1 : lit_lock(lit, NINJA_LOCK, LOCK_EX),
+        suites = lit_lock(lit, "suites", shares ? LOCK_SH : LOCK_EX),
+        folder = lit_lock_folder(lit, LOCK_SH),
+        ticket = is_plain && !shares ? budget_reserve_all(&budget, name) : -1;
     lit->deadline += lit->deadline ? clock_seconds() - asked : 0;
-    strings_add(&arguments, text_format("--workers=%ld", tests ? workers : 1));
-    struct outcome outcome = start(lit, log_path, arguments, 1, watch_tests);
+    strings_add(&arguments, text_format("--workers=%lld", request.alone ? 1 : plan->jobs));
+    struct command command =
+        is_plain
+            ? driven(lit, request, NULL, shares ? slot_command(&budget, name) : (struct strings){0})
+            : lit_through_ninja(lit, 1);
+    struct outcome outcome = lit_start(lit, command, arguments, log_path, watch_tests);
     budget_release(ticket);
-    close(lock);
+    close(folder);
+    close(suites);
+    close(ninja);
     return outcome;
 }
 
-size_t lit_run(struct lit *lit, const char *name, struct strings arguments, size_t tests,
-               struct results *results)
+size_t lit_run(struct lit *lit, struct lit_request request, struct results *results)
 {
+    const char *name = request.name;
     const char *log_path = text_format("%s/%s%s.log", lit->folder, lit->log_prefix, name),
                *report = text_format("%s/%s%s.lit.json", lit->folder, lit->log_prefix, name);
     struct strings all = STRINGS("--output", report, "--order=lexical", "--allow-empty-runs");
     if (lit->run->timeout)
         strings_add(&all, text_format("--timeout=%lld", lit->run->timeout));
 
-    strings_add_all(&all, arguments);
+    strings_add_all(&all, request.arguments);
     unlink(report);
-    if (start_in_budget(lit, log_path, all, tests).signal == SIGALRM)
+    struct outcome outcome = start_in_budget(lit, request, log_path, all);
+    if (outcome.signal == SIGALRM)
         lit_note_time_limit(lit, results);
 
     /* The report has every test's name, but only the log says whether lit ran to its end. */
@@ -237,9 +225,9 @@ size_t lit_run(struct lit *lit, const char *name, struct strings arguments, size
         results_add_gap(results, "%s and lit's report disagree about the failures", log_path);
     LIST_EACH (gap, log.gaps)
         results_add_gap(results, "%s", *gap);
+    lit->unstarted = outcome.status && !outcome.signal && !log.announced ? log_path : NULL;
     LIST_EACH (gap, reported.gaps)
-        if (reported.tests.count ||
-            !log.announced) /* a report leaves out the tests that gtest skips */
+        if (reported.tests.count || !log.announced) /* lit's own report lacks what gtest skips */
             results_add_gap(results, "%s", *gap);
     LIST_EACH (test, reported.tests) {
         test->output = plan_in_users_paths(lit->plan, test->output);

@@ -5,14 +5,10 @@
 #include "os/path.h"
 #include "os/stored.h"
 #include "os/supervise.h"
+#include "steps/test/build.h"
 #include "steps/test/slice.h"
 #include "steps/test/steps.h"
 #include "steps/test/suite.h"
-
-#include <string.h>
-
-/* Without it, lits that run side by side garble one file of times, and the next fails to start. */
-#define SHARING_FLAG "--skip-test-time-recording"
 
 static const char *stored_path(const struct lit *lit)
 {
@@ -26,7 +22,7 @@ bool shared_forget(const struct lit *lit, struct diag *diag)
 
 bool shared_prepare(struct lit *lit, struct diag *diag)
 {
-    if (!shared_forget(lit, diag) || !lit_build(lit, diag))
+    if (!shared_forget(lit, diag) || !lit_build(lit, (struct strings){0}, diag))
         return false;
     struct command command = lit->command;
     if (!command.argv.count) {
@@ -35,9 +31,8 @@ bool shared_prepare(struct lit *lit, struct diag *diag)
         return diag_remedy(diag, "leave it out of tests, and run `llboot test %s` afterwards",
                            lit->run->component);
     }
-    command.environment = STRINGS("PYTHONDONTWRITEBYTECODE=1", "LIT_OPTS=--help");
-    if (strstr(process_capture(&command).output, SHARING_FLAG))
-        strings_add(&command.argv, SHARING_FLAG);
+    if (!lit_count(lit, diag))
+        return false;
     json_object *stored = stored_new("spread");
     json_put_int(stored, "total", (long long)lit->total);
     json_put_text(stored, "folder", command.folder);
@@ -86,22 +81,19 @@ bool shared_run(struct lit *lit, struct share *share, struct diag *diag)
     size_t first = share->taken;
     lit->command =
         (struct command){json_strings(stored, "argv"), .folder = json_text(stored, "folder")};
-    bool shared = strings_have(lit->command.argv, SHARING_FLAG) && share->jobs > 1;
     lit->log_prefix = text_format("job-%zu-", share->job);
     lit->total = (size_t)json_int(stored, "total");
-    struct slices slices = slices_of(lit, NULL);
-    share->taken += shared ? slices.count : 1;
-    if (!shared && first % share->jobs != share->job)
-        return true;
-    if (!agree_on_total(lit, stored, !shared, diag))
+    struct slices slices = slices_of(lit);
+    share->taken += slices.count;
+    if (!agree_on_total(lit, stored, share->jobs == 1, diag))
         return false;
 
-    slices = slices_of(lit, NULL);
+    slices = slices_of(lit);
     lit_start_clock(lit);
     bool whole = true;
     for (size_t number = 1; number <= slices.count && !supervise_stop_signal(); number++) {
         struct results kept;
-        bool mine = !shared || (first + number - 1) % share->jobs == share->job;
+        bool mine = (first + number - 1) % share->jobs == share->job;
         if (mine && !slice_load(&slices, number, &kept))
             whole &= run_and_keep(*lit, &slices, number, diag);
     }
@@ -114,7 +106,7 @@ bool shared_gather(struct lit *lit, struct results *results, struct diag *diag)
     lit->total = (size_t)json_int(stored_peek(stored_path(lit), "spread"), "total");
     if (!lit->total)
         results_add_gap(results, "%s has no tests; see %s/build.log", component, lit->folder);
-    struct slices slices = slices_of(lit, NULL);
+    struct slices slices = slices_of(lit);
     for (size_t number = 1; number <= slices.count; number++) {
         struct results slice;
         if (slice_load(&slices, number, &slice)) {

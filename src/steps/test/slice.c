@@ -1,16 +1,13 @@
 #include "steps/test/slice.h"
 
-#include "base/digest.h"
+#include "os/file.h"
 #include "os/path.h"
-
-#include "engine/journal.h"
 #include "os/supervise.h"
 #include "results/read.h"
 #include "results/write.h"
-#include "steps/source/sync.h"
+#include "steps/test/suite.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 enum { SLICE_TESTS = 2500 };
 
@@ -23,21 +20,12 @@ static size_t slice_size(void)
 
 /* Slices fit together only for one build and one total. gtest's shards follow the count of cores,
  * but more cores never give fewer of them, so the same total means the same shards. */
-struct slices slices_of(const struct lit *lit, const char *filter)
+struct slices slices_of(const struct lit *lit)
 {
-    size_t count = filter ? MIN(1, lit->total) : (lit->total + slice_size() - 1) / slice_size();
-    struct journal journal;
-    journal_read(&journal, lit->plan->work, &(struct diag){0});
-    const struct step *build =
-        plan_step_of(lit->plan, STEP_BUILD, plan_last_stage(lit->plan)->name);
-    const char *built = journal_history(&journal, build->id).last.result;
-    struct strings inputs = STRINGS(
-        text_format("%zu %zu %lld", lit->total, count, lit->run->timeout), built ? built : "",
-        filter ? filter : "", sync_digest(lit->plan->work), lit->run->cuda_path);
-    strings_add_all(&inputs, lit_variables(lit));
-    const char *key = strings_join(inputs, "\n");
-    return (struct slices){count, lit->total, filter,
-                           text_format("%s/slices-%s", lit->folder, digest_short(key))};
+    size_t count = (lit->total + slice_size() - 1) / slice_size();
+    return (struct slices){
+        count, lit->total,
+        text_format("%s/slices-%s-%zu-%zu", lit->folder, suite_key(lit), lit->total, count)};
 }
 
 size_t slice_tests(const struct slices *slices, size_t number)
@@ -48,14 +36,13 @@ size_t slice_tests(const struct slices *slices, size_t number)
 struct results slice_run(struct lit *lit, const struct slices *slices, size_t number)
 {
     struct results slice = {0};
-    /* In any other order than by name, lit's shards overlap and miss tests. */
-    struct strings selection = slices->filter
-                                   ? STRINGS(text_format("--filter=%s", slices->filter))
-                                   : STRINGS(text_format("--num-shards=%zu", slices->count),
-                                             text_format("--run-shard=%zu", number));
-    size_t expected = slice_tests(slices, number),
-           selected = lit_run(lit, text_format("slice-%zu", number), selection, expected, &slice);
-    if (!slices->filter && !slice.gaps.count && selected != expected)
+    struct lit_request request = {text_format("slice-%zu", number),
+                                  STRINGS(text_format("--num-shards=%zu", slices->count),
+                                          text_format("--run-shard=%zu", number)),
+                                  .kept = text_format("%s/%zu.jsonl", slices->folder, number)};
+    folder_make(slices->folder, &(struct diag){0});
+    size_t expected = slice_tests(slices, number), selected = lit_run(lit, request, &slice);
+    if (!slice.gaps.count && selected != expected)
         results_add_gap(&slice, "slice %zu of %s has %zu tests, and should have %zu", number,
                         lit->run->component, selected, expected);
     return slice;

@@ -1,4 +1,5 @@
-/* A slice: every Nth test of a component. One that ran to its end is kept until all have. */
+/* A slice: every Nth test of a component, for one of several Slurm jobs. One that ran to its end
+ * is kept until all have. */
 #ifndef LLBOOT_STEPS_TEST_SLICE_H
 #define LLBOOT_STEPS_TEST_SLICE_H
 
@@ -6,12 +7,11 @@
 
 struct slices {
     size_t count, tests;
-    const char *filter; /* a regular expression, or NULL for all tests */
     const char *folder;
 };
 
 /* For the `total` tests of `lit`, as they are built now. */
-struct slices slices_of(const struct lit *lit, const char *filter);
+struct slices slices_of(const struct lit *lit);
 
 /* Numbers start at 1. */
 size_t slice_tests(const struct slices *slices, size_t number);

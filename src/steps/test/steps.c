@@ -15,6 +15,7 @@
 #include "results/verdict.h"
 #include "results/write.h"
 #include "steps/action.h"
+#include "steps/test/build.h"
 #include "steps/test/shared.h"
 #include "steps/test/suite.h"
 
@@ -41,8 +42,9 @@ static enum exit_code run_test(const struct plan *plan, const struct step *step,
     struct results results = results_for(plan);
     unlink(path);
     supervise_catch_signals();
-    bool ran = plan->gathers_tests ? shared_gather(&lit, &results, diag)
-                                   : suite_run(&lit, NULL, &results, diag);
+    bool ran = plan->gathers_tests
+                   ? shared_gather(&lit, &results, diag)
+                   : lit_build(&lit, plan->tests, diag) && suite_run(&lit, NULL, &results, diag);
     if (!ran || !results_write(path, &results, diag))
         return EXIT_FAILED;
     return results.gaps.count ? EXIT_CHECK_FAILED : EXIT_OK;

@@ -1,10 +1,13 @@
 #include "steps/test/suite.h"
 
+#include "base/digest.h"
 #include "base/map.h"
 #include "base/units.h"
+#include "engine/journal.h"
 #include "os/file.h"
+#include "os/path.h"
 #include "os/supervise.h"
-#include "steps/test/slice.h"
+#include "steps/source/sync.h"
 
 #include <sys/param.h>
 
@@ -15,39 +18,34 @@ static bool out_of_time(const struct lit *lit)
     return lit->deadline && clock_seconds() >= lit->deadline;
 }
 
-static void add_slice(struct lit *lit, const struct slices *slices, size_t number,
-                      struct results *results)
+const char *suite_key(const struct lit *lit)
 {
-    size_t done = lit->done + slice_tests(slices, number);
-    struct results slice;
-    if (!slice_load(slices, number, &slice)) {
-        if (out_of_time(lit)) {
-            lit_note_time_limit(lit, results);
-            return;
-        }
-        slice = slice_run(lit, slices, number);
-        slice_keep(slices, number, &slice);
-    }
-    lit->done = done;
-    slice_add_to(results, &slice);
+    struct journal journal;
+    journal_read(&journal, lit->plan->work, &(struct diag){0});
+    const struct step *build =
+        plan_step_of(lit->plan, STEP_BUILD, plan_last_stage(lit->plan)->name);
+    const char *built = journal_history(&journal, build->id).last.result;
+    struct strings inputs = STRINGS(text_format("%lld", lit->run->timeout), built ? built : "",
+                                    sync_digest(lit->plan->work), lit->run->cuda_path);
+    strings_add_all(&inputs, lit_variables(lit));
+    return digest_short(strings_join(inputs, "\n"));
 }
 
 bool suite_run(struct lit *lit, const char *filter, struct results *results, struct diag *diag)
 {
-    if (!lit_build(lit, diag))
-        return false;
-    const char *component = lit->run->component;
+    struct lit_request request = {
+        "run", STRINGS(filter ? text_format("--filter=%s", filter) : NULL), .is_whole = !filter};
+    request.kept = filter ? NULL : text_format("%s/kept-%s.jsonl", lit->folder, suite_key(lit));
     lit_start_clock(lit);
-    if (!lit->total)
-        results_add_gap(results, "%s has no tests; see %s/build.log", component, lit->folder);
-
-    struct slices slices = slices_of(lit, filter);
-    for (size_t number = 1; number <= slices.count && !supervise_stop_signal(); number++)
-        add_slice(lit, &slices, number, results);
+    lit_run(lit, request, results);
+    if (lit->unstarted && !supervise_stop_signal())
+        return lit_failed_to_start(lit, lit->unstarted, diag);
     suite_rerun_failures(lit, results, LIT_FLAKYPASS);
     if (supervise_stop_signal())
-        return diag_error(diag, NULL, "stopped; the finished slices of %s are kept", component);
-    return results->gaps.count || tree_remove(slices.folder, diag);
+        return diag_error(diag, NULL, "stopped; the finished tests of %s are kept",
+                          lit->run->component);
+    return filter || results->gaps.count ||
+           tree_remove_all(path_glob(lit->folder, "kept-*.jsonl"), diag);
 }
 
 /* Returns how many did not pass. */
@@ -58,7 +56,10 @@ static size_t rerun(struct lit *lit, struct test **failures, size_t count,
     for (size_t i = 0; i < count; i++)
         strings_add(&filters, lit_filter_for(failures[i]->name));
     struct results again = {0};
-    lit_run(lit, "rerun", STRINGS(text_format("--filter=%s", strings_join(filters, "|"))), 0,
+    lit_run(lit,
+            (struct lit_request){"rerun",
+                                 STRINGS(text_format("--filter=%s", strings_join(filters, "|"))),
+                                 .alone = true},
             &again);
     struct map by_name = {0};
     LIST_EACH (test, again.tests)
