@@ -79,6 +79,10 @@ build/modules:
 	cd $@.new && apt-get download -qq environment-modules 2>&1 && dpkg -x ./*.deb .
 	mv $@.new $@
 
+# A glibc of 2018 to build on. Without it, one test is skipped.
+build/old-root:
+	micromamba create -q -y -p "$(CURDIR)/$@" -c conda-forge sysroot_linux-64=2.28 zlib zstd-static libffi
+
 bench:
 	@tools/packages.sh llboot toolchain runtimes
 	@$(MAKE) -s -j$(JOBS) all

@@ -79,6 +79,9 @@ def configure_runtimes(stage: Path) -> None:
     folder = stage / "runtimes/runtimes-bins"
     # libc++ looks for the CMake package of the compiler's version, which is the stand-in's here.
     packages = [INSTALLED.parent / "lib/cmake/clang", "/usr/lib/cmake/clang-22", "/lib/cmake/clang-22"]
+    for builtins, command in nested_configures(stage).items():  # from 22 on, their tests need what that writes
+        if builtins.name == "builtins-bins":
+            run(*command, "-B", builtins)
     run(*nested_configures(stage)[folder], "-B", folder, f"-DCMAKE_IGNORE_PATH={';'.join(map(str, packages))}")
 
 

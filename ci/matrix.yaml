@@ -28,6 +28,21 @@ full-llvm:
     cache: {LIBCXX_USE_COMPILER_RT: ON, LIBCXXABI_USE_LLVM_UNWINDER: ON, COMPILER_RT_HAS_WERROR_FLAG: 1}
     targets: cxx_shared cxxabi_shared unwind_shared omptarget
 
+portable:
+  versions: 21.1.8 22.1.8 23.1.1
+  flags: --preset portable --projects +flang --cuda 9.0 --amdgpu gfx90a --no-gpu-fortran-runtime --components toolchain,llvm-mca
+  stage:
+    targets: bin/llvm distribution install-distribution install-runtimes install-builtins
+  runtimes:
+    cache: {CMAKE_BUILD_RPATH_USE_ORIGIN: ON}
+    targets: cxx_shared omp asan omptarget
+
+portable-without-flang:
+  versions: 18.1.8 19.1.7
+  flags: --preset portable --cuda 8.0 --amdgpu gfx90a
+  stage:
+    targets: bin/llvm install-distribution
+
 optimized:
   versions: *full
   flags: --preset core --optimize all

@@ -12,6 +12,7 @@
 #   shared-code  its programs keep their code in shared libraries; only for shortcuts.yaml
 #   device       there is a GPU to build a device runtime for; nvidia and amd say whose
 #   link-flags, library-prefixes, experimental, cpu, sysroot, gpu-partition: there is one
+#   build-sysroot, distribution: this stage has one
 #   the recipe's keys that are on, the stage's projects and runtimes, `uname -m`, and
 #   comparisons such as llvm>=19
 # ${KEY} is a recipe key's value, and ON or OFF for a switch. The rest are in src/plan/stage.c.
@@ -99,6 +100,14 @@
   set:
     DEFAULT_SYSROOT: ${sysroot}
 
+# A library of this machine's would bring its headers, and the need for its glibc.
+- when: build-sysroot
+  set:
+    CMAKE_SYSROOT: ${build_sysroot}
+    CMAKE_FIND_ROOT_PATH: ${library_prefixes}
+    CMAKE_FIND_ROOT_PATH_MODE_INCLUDE: ONLY
+    CMAKE_FIND_ROOT_PATH_MODE_LIBRARY: ONLY
+
 # Full LLVM: every stage builds these runtimes, and the next is built on them.
 
 - when: full_llvm no-instrumented
@@ -118,13 +127,8 @@
     CLANG_DEFAULT_UNWINDLIB: libunwind
     CLANG_DEFAULT_LINKER: lld
     # Until they are installed, the tools run on the C++ library that they were linked with.
-    CMAKE_BUILD_RPATH: $ORIGIN/../lib:${previous}/lib/${triple}
+    CMAKE_BUILD_RPATH: $ORIGIN/../lib:${previous_libraries}
     CMAKE_INSTALL_RPATH: $ORIGIN:$ORIGIN/../lib:$ORIGIN/../lib/${triple}
-
-# Also when the stage comes from the store, into another work directory.
-- when: full_llvm no-first no-like-final
-  set:
-    CMAKE_BUILD_RPATH: $ORIGIN/../lib:$ORIGIN/../../${previous_name}/lib/${triple}
 
 - when: full_llvm final
   set:
@@ -230,6 +234,15 @@
     CMAKE_INSTALL_PREFIX: ${prefix}
     LLVM_INCLUDE_TESTS: ON
     LLVM_LIT_ARGS: -v
+    CMAKE_BUILD_RPATH_USE_ORIGIN: ON
+
+- when: distribution
+  set:
+    LLVM_DISTRIBUTION_COMPONENTS: ${distribution}
+
+- when: final multicall
+  set:
+    LLVM_TOOL_LLVM_DRIVER_BUILD: ON
 
 - when: final monorepo
   set:

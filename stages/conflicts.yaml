@@ -31,3 +31,17 @@
 - {keys: slurm_nodes distcc, when: no-slurm_nodes=1 no-distcc=auto, why: the other nodes would stand idle}
 - {keys: slurm_gpu_args slurm_gpu_partition, when: chose-slurm_gpu_args no-chose-slurm_gpu_partition, why: no job runs on a GPU partition}
 - {keys: slurm_gpu_partition cuda, when: chose-slurm_gpu_partition no-device, why: no GPU offload is built; cuda or amdgpu must name that partition's GPUs}
+
+- {keys: build_sysroot sysroot, when: chose-build_sysroot chose-sysroot, why: "sysroot is already built on, by every stage"}
+- {keys: standalone full_llvm, when: standalone no-full_llvm, why: its programs would need a GCC's runtimes}
+- {keys: standalone sysroot, when: standalone chose-sysroot, why: that folder becomes the compiler's default; build_sysroot does not}
+- {keys: multicall shared, when: multicall shared, why: the tools of a shared build are small already}
+- {keys: multicall optimize, when: multicall optimize-bolt, why: BOLT is trained on clang alone}
+- {keys: multicall llvm, when: multicall llvm<18, why: llboot joins the tools from 18 on}
+- {keys: multicall preset, when: multicall preset=runtimes, why: it builds no tools}
+- {keys: components preset, when: no-components=all preset=runtimes, why: it installs the runtimes whole}
+- {keys: components python_bindings, when: no-components=all python_bindings, why: the bindings are installed only with all}
+
+- {keys: build_sysroot stages, when: chose-build_sysroot full_llvm stages=2, why: "stage 1's clang links GCC's runtimes, which were made for this machine's glibc"}
+
+- {keys: components llvm, when: no-components=all flang llvm<21, why: "flang's modules belong to a component only from 21 on"}

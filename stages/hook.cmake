@@ -33,6 +33,9 @@ if(LLBOOT_PCH)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-DLLBOOT_PCH>")
 endif()
 
+# The launcher does this for C and C++, but assembly does not pass through it.
+add_compile_options("$<$<COMPILE_LANGUAGE:ASM>:-fdebug-prefix-map=${llboot_work}/=>")
+
 # A profile names a static function with its file. Without the folders, it serves any source tree.
 if(LLBOOT_PGO)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-mllvm -static-func-full-module-prefix=false>")
@@ -48,6 +51,18 @@ endif()
 if(LLBOOT_BOLT)
   cmake_language(DEFER CALL target_link_options clang PRIVATE LINKER:--emit-relocs)
 endif()
+
+function(llboot_mend_targets)
+  # The component that installs flang's modules does not build them.
+  if(TARGET module_files AND TARGET distribution AND flang IN_LIST LLVM_DISTRIBUTION_COMPONENTS)
+    add_dependencies(distribution module_files)
+  endif()
+  # The runtimes' tests wait for clang, which a multicall build does not export.
+  if(LLVM_RUNTIMES_BUILD AND NOT TARGET clang)
+    add_custom_target(clang)
+  endif()
+endfunction()
+cmake_language(DEFER CALL llboot_mend_targets)
 
 # Since this library has C files too, LLVM gives each C++ file the flags that are the library's
 # elsewhere, and CMake batches no file that has flags of its own.

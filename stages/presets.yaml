@@ -16,6 +16,7 @@ base:
   libxml2: on
   ncurses: on
   libffi: on
+  components: all
   tests: all
   max_failed: 10
   batch: early
@@ -40,6 +41,19 @@ full-llvm:
   projects: *projects
   runtimes: *runtimes
   full_llvm: true
+
+portable:
+  projects: [clang, lld]
+  runtimes: [openmp, offload]
+  full_llvm: true
+  standalone: true
+  components: toolchain
+  strip: true
+  multicall: true
+  zlib: static
+  zstd: static
+  ncurses: static
+  libffi: static
 
 minimal:
   stages: 1

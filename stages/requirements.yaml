@@ -21,12 +21,23 @@ python_modules:
 python_headers: {packages: python3-dev python3-devel python}
 
 # By their recipe keys. Each is needed where a stage has one of its switches on.
+# `static` has the CMake variables that take an archive, each with the name of that library.
 libraries:
-  zlib: {switch: LLVM_ENABLE_ZLIB, pkg_config: zlib, header: zlib.h, link: -lz, licence: Zlib, packages: zlib1g-dev zlib-devel zlib}
-  zstd: {switch: LLVM_ENABLE_ZSTD, pkg_config: libzstd, header: zstd.h, link: -lzstd, licence: BSD-3-Clause, packages: libzstd-dev libzstd-devel zstd}
-  libxml2: {switch: LLVM_ENABLE_LIBXML2, pkg_config: libxml-2.0, header: libxml/parser.h, link: -lxml2, licence: MIT, packages: libxml2-dev libxml2-devel libxml2}
-  libffi: {switch: LLVM_ENABLE_FFI, pkg_config: libffi, header: ffi.h, link: -lffi, licence: MIT, packages: libffi-dev libffi-devel libffi}
-  ncurses: {switch: LLVM_ENABLE_TERMINFO LLDB_ENABLE_CURSES, pkg_config: tinfo, header: term.h, link: -ltinfo, licence: X11, packages: libncurses-dev ncurses-devel ncurses}
+  zlib: {switch: LLVM_ENABLE_ZLIB, pkg_config: zlib, header: zlib.h, link: -lz, licence: Zlib, packages: zlib1g-dev zlib-devel zlib,
+    static: {ZLIB_LIBRARY: z},
+    static_packages: {packages: zlib1g-dev zlib-static zlib}}
+  zstd: {switch: LLVM_ENABLE_ZSTD, pkg_config: libzstd, header: zstd.h, link: -lzstd, licence: BSD-3-Clause, packages: libzstd-dev libzstd-devel zstd,
+    static: {zstd_LIBRARY: zstd, zstd_STATIC_LIBRARY: zstd},
+    static_packages: {packages: libzstd-dev libzstd-static zstd-static}}
+  libxml2: {switch: LLVM_ENABLE_LIBXML2, pkg_config: libxml-2.0, header: libxml/parser.h, link: -lxml2, licence: MIT, packages: libxml2-dev libxml2-devel libxml2,
+    static: {LIBXML2_LIBRARY: xml2},
+    static_packages: {packages: libxml2-dev libxml2-static libxml2}}
+  libffi: {switch: LLVM_ENABLE_FFI, pkg_config: libffi, header: ffi.h, link: -lffi, licence: MIT, packages: libffi-dev libffi-devel libffi,
+    static: {FFI_LIBRARIES: ffi, FFI_STATIC_LIBRARIES: ffi}}
+  ncurses: {switch: LLVM_ENABLE_TERMINFO LLDB_ENABLE_CURSES, pkg_config: tinfo, header: term.h, link: -ltinfo, licence: X11, packages: libncurses-dev ncurses-devel ncurses,
+    static: {Terminfo_LIBRARIES: tinfo, TINFO_LIBRARIES: tinfo, CURSES_EXTRA_LIBRARY: tinfo, CURSES_NCURSES_LIBRARY: ncurses,
+      CURSES_CURSES_LIBRARY: ncurses, CURSES_FORM_LIBRARY: form, PANEL_LIBRARIES: panel},
+    static_packages: {packages: libncurses-dev ncurses-static ncurses}}
   libedit: {switch: LLVM_ENABLE_LIBEDIT, pkg_config: libedit, header: histedit.h, link: -ledit, licence: BSD-3-Clause, packages: libedit-dev libedit-devel libedit}
   hwloc: {switch: LIBOMP_USE_HWLOC, pkg_config: hwloc, header: hwloc.h, link: -lhwloc, licence: BSD-3-Clause, packages: libhwloc-dev hwloc-devel libhwloc}
   z3: {switch: LLVM_ENABLE_Z3_SOLVER, pkg_config: z3, header: z3.h, link: -lz3, licence: MIT, packages: libz3-dev z3-devel z3prover}

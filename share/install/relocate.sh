@@ -14,14 +14,19 @@ for argument; do
     esac
 done
 
-if ! startup=$("$gxx" -print-file-name=crtbegin.o) || [ ! -f "$startup" ] ||
+# A standalone toolchain has no GCC to replace.
+gcc='' libraries=/lib
+if ! grep -qs '^--gcc-install-dir=' "$root"/bin/*.cfg; then
+    :
+elif ! startup=$("$gxx" -print-file-name=crtbegin.o) || [ ! -f "$startup" ] ||
     ! library=$("$gxx" -print-file-name=libstdc++.so) || [ ! -f "$library" ]; then
     echo "llboot-relocate: error: $gxx is not a GCC with a C++ library" >&2
     echo "  fix: install g++, or name one: llboot-relocate /opt/gcc/bin/g++" >&2
     exit 1
+else
+    gcc=$(cd "$(dirname "$startup")" && pwd -P)
+    libraries=$(dirname "$(readlink -f "$library")")
 fi
-gcc=$(cd "$(dirname "$startup")" && pwd -P)
-libraries=$(dirname "$(readlink -f "$library")")
 
 flag() {
     printf '%s\n' "$1" | sed "s/[ 	\\\\'\"]/\\\\&/g"
@@ -75,4 +80,4 @@ done
 for module in "$root"/share/llboot/modulefiles/llvm/*; do
     set_root "$module" 'set root ' '"' 's/[]["\\$]/\\&/g'
 done
-echo "$root now uses the GCC in $gcc"
+echo "$root now ${gcc:+uses the GCC in }${gcc:-knows its place}"

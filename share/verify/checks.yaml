@@ -14,7 +14,7 @@
 - {name: assertions, when: LLVM_ENABLE_ASSERTIONS, run: llvm-ar --version, prints: with assertions}
 - {name: shared library, when: LLVM_LINK_LLVM_DYLIB, run: "${ldd} ${prefix}/bin/llvm-ar", prints: libLLVM}
 - name: find_package and llvm-config
-  when: LLVM_INSTALL_UTILS no-LLVM_INSTALL_TOOLCHAIN_ONLY
+  when: LLVM_INSTALL_UTILS no-LLVM_INSTALL_TOOLCHAIN_ONLY no-distribution
   files: CMakeLists.txt uses_llvm.c
   build:
     - ${cmake} -G Ninja -DCMAKE_MAKE_PROGRAM=${ninja} -DTOOLCHAIN=${prefix} -DCMAKE_C_COMPILER=${cc} -DCMAKE_CXX_COMPILER=${cxx} .
@@ -32,6 +32,11 @@
   when: clang pinned-gcc
   run: clang++ -v -E -x c++ /dev/null
   prints: "Selected GCC installation: ${gcc}"
+- name: C++ with no GCC
+  when: clang standalone
+  files: hello.cpp
+  build: [clang++ --gcc-toolchain=. -O2 -pthread hello.cpp -o program]
+  prints: caught 5050
 - name: sysroot
   when: clang sysroot
   files: hello.c

@@ -57,10 +57,11 @@ static enum exit_code open_workbench(struct workbench *bench, const struct confi
     struct recipe *recipe = workbench_recipe(config, paths, diag);
     if (!recipe)
         return EXIT_BAD_INPUT;
-    bool same_compiler =
-        text_equal(recipe_text(recipe, OPT_HOST_CC), recipe_text(config->recipe, OPT_HOST_CC));
-    bool ok = same_compiler ? config_resolve(&bench->config, recipe, config->host, &found)
-                            : load_config_of(recipe, &bench->config, &found);
+    bool same_host =
+        text_equal(recipe_text(recipe, OPT_HOST_CC), recipe_text(config->recipe, OPT_HOST_CC)) &&
+        !config->build_sysroot;
+    bool ok = same_host ? config_resolve(&bench->config, recipe, config->host, &found)
+                        : load_config_of(recipe, &bench->config, &found);
     bench->config.incremental = true;
     const struct plan *plan = ok ? plan_make(&bench->config, &found) : NULL;
     if (plan && !path_exists(plan_last_stage(plan)->folder))

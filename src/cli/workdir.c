@@ -70,7 +70,10 @@ static void print_install(json_object *manifest, const struct offload_table *off
                                     json_int(compare, "objects"))
                       : "not run");
     TABLE_ROW(table, "tests",
-              tests
+              tests && !json_get(tests, "total")
+                  ? text_format("%s; the counts are in the archive's .json file",
+                                json_text(tests, "verdict"))
+              : tests
                   ? text_format("%s: %lld of %lld failed%s", json_text(tests, "verdict"),
                                 json_int(tests, "failed"), json_int(tests, "total"),
                                 json_flag(manifest, "installed_anyway") ? "; installed anyway" : "")

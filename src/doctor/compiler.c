@@ -1,5 +1,5 @@
-/* The host's compiler, and the libraries that it must find. Each is tried, not only looked for. */
-#include "doctor/doctor.h"
+/* The host's compiler. It is tried, not only looked for. */
+#include "doctor/bench.h"
 
 #include "base/data.h"
 #include "engine/environment.h"
@@ -11,22 +11,13 @@
 #include "os/process.h"
 #include "plan/plan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-struct bench {
-    struct doctor *doctor;
-    const struct config *config;
-    const char *scratch;
-};
-
-/* NULL if it builds in the environment that the steps will have; otherwise the error. */
-static const char *try_program(const struct bench *bench, bool is_cxx, const char *text,
-                               struct strings flags)
+const char *try_program(const struct bench *bench, bool is_cxx, const char *text,
+                        struct strings flags)
 {
     const struct host *host = bench->config->host;
-    const char *source = is_cxx ? "probe.cpp" : "probe.c",
-               *sysroot = recipe_text(bench->config->recipe, OPT_SYSROOT);
+    const char *source = is_cxx ? "probe.cpp" : "probe.c";
     file_write(path_join(bench->scratch, source), text, &(struct diag){0});
     struct command command = {
         .argv = STRINGS(is_cxx ? host->cxx.path : host->cc.path, source, "-o", "probe"),
@@ -35,108 +26,12 @@ static const char *try_program(const struct bench *bench, bool is_cxx, const cha
                                        plan_step_of(bench->doctor->plan, STEP_BUILD, NULL)),
         .clean_environment = true};
     strings_add_all(&command.argv, flags);
-    if (sysroot)
-        strings_add(&command.argv, text_format("--sysroot=%s", sysroot));
+    if (bench->sysroot)
+        strings_add(&command.argv, text_format("--sysroot=%s", bench->sysroot));
     LIST_EACH (folder, bench->config->run_paths)
         strings_add(&command.argv, text_format("-Wl,-rpath,%s", *folder));
     struct outcome outcome = process_capture(&command);
     return outcome.status ? explain_excerpt(outcome.output) : NULL;
-}
-
-/* Where CMake would look. */
-static struct strings search_flags(const struct bench *bench, struct strings names)
-{
-    struct strings flags = {0}, prefixes = {0},
-                   packages = STRINGS("pkg-config", "--cflags", "--libs-only-L");
-    strings_add_all(&prefixes, bench->config->library_prefixes);
-    strings_add_all(
-        &prefixes, text_split(getenv("CMAKE_PREFIX_PATH") ? getenv("CMAKE_PREFIX_PATH") : "", ":"));
-    LIST_EACH (prefix, prefixes)
-        strings_add_all(&flags, STRINGS(text_format("-I%s/include", *prefix),
-                                        text_format("-I%s/include/libxml2", *prefix),
-                                        text_format("-L%s/lib", *prefix),
-                                        text_format("-L%s/lib64", *prefix)));
-    LIST_EACH (name, names)
-        strings_add(&packages, node_text(requirement("libraries", *name), "pkg_config"));
-    const char *known = process_ask(packages);
-    strings_add_all(&flags, text_split(known ? known : "-I/usr/include/libxml2", " "));
-    return flags;
-}
-
-static bool libraries_link(const struct bench *bench, struct strings names)
-{
-    struct strings flags = search_flags(bench, names);
-    struct buffer text = {0};
-    strings_add(&flags, "-Wl,--no-as-needed");
-    LIST_EACH (name, names) {
-        const struct node *library = requirement("libraries", *name);
-        buffer_format(&text, "#if !__has_include(<%s>)\n#error\n#endif\n",
-                      node_text(library, "header"));
-        strings_add(&flags, node_text(library, "link"));
-    }
-    buffer_add(&text, "int main(void) { return 0; }\n");
-    return !try_program(bench, false, text.data, flags);
-}
-
-/* LLVM links them into libLLVM, libclang and libLTO. */
-static bool libraries_are_pic(const struct bench *bench, struct strings names)
-{
-    struct strings flags = search_flags(bench, names);
-    strings_add_all(&flags, STRINGS("-shared", "-fPIC", "-Wl,-z,text,--whole-archive"));
-    LIST_EACH (name, names)
-        strings_add(&flags, node_text(requirement("libraries", *name), "link"));
-    strings_add(&flags, "-Wl,--no-whole-archive");
-    const char *failure = config_is_on(bench->config, OPT_PIC)
-                              ? try_program(bench, false, "int probe;\n", flags)
-                              : NULL;
-    return !failure || !strstr(failure, "relocation");
-}
-
-static bool probe_loads_gcc_runtime(const struct bench *bench)
-{
-    struct libraries loaded = elf_libraries(path_join(bench->scratch, "probe"), "");
-    LIST_EACH (library, loaded)
-        if (elf_is_gcc_runtime(library->name))
-            return true;
-    return false;
-}
-
-static void examine_library(const struct bench *bench, const char *name, bool known_to_link)
-{
-    const struct node *library = requirement("libraries", name);
-    const char *header = node_text(library, "header"),
-               *prefix = recipe_text(bench->config->recipe, option_find(name));
-    bool full = config_is_on(bench->config, OPT_FULL_LLVM);
-    /* CMake would take the system's copy without a word. */
-    if (prefix && *prefix == '/' &&
-        !path_glob(prefix, text_format("include/{,*/}%s", header)).count)
-        doctor_problem(
-            bench->doctor, SEVERITY_ERROR, name,
-            text_format("%s has no include/%s", prefix, header),
-            text_format("give --%s the prefix that holds its headers, or `on` for the system's",
-                        name));
-    else if ((!known_to_link || full) && !libraries_link(bench, STRINGS(name)))
-        doctor_problem(bench->doctor, SEVERITY_ERROR, name,
-                       text_format("%s is missing: a program cannot include %s and link %s", name,
-                                   header, node_text(library, "link")),
-                       text_format("%s; or use --%s PREFIX, or --%s off", how_to_install(library),
-                                   name, name));
-    else if (full && probe_loads_gcc_runtime(bench))
-        doctor_problem(
-            bench->doctor, SEVERITY_ERROR, name,
-            text_format("this %s loads GCC's runtime, which full_llvm forbids", name),
-            text_format(
-                "use --%s off, or the prefix of one that does not (libxml2: built without ICU)",
-                name));
-    else if (!known_to_link && !libraries_are_pic(bench, STRINGS(name)))
-        doctor_problem(
-            bench->doctor, SEVERITY_ERROR, name,
-            text_format("this %s is a static library without position-independent code, and LLVM "
-                        "links it into shared ones",
-                        name),
-            text_format("use a shared one, one that was built with -fPIC, or --%s off", name));
-    else
-        doctor_ok(bench->doctor, name, header);
 }
 
 /* Each stage's lld must read the host's start-up files. */
@@ -250,11 +145,7 @@ static void examine_with(const struct bench *bench)
         return;
     }
     doctor_ok(bench->doctor, "C++17", "compiles and links");
-    struct strings names = plan_libraries(bench->doctor->plan);
-    bool all_link =
-        !names.count || (libraries_link(bench, names) && libraries_are_pic(bench, names));
-    LIST_EACH (name, names)
-        examine_library(bench, *name, all_link);
+    examine_libraries(bench);
     examine_compressed_sections(bench);
     examine_cpu(bench);
     examine_habits(bench);
@@ -275,29 +166,6 @@ static const char *compiler_remedy(const struct config *config, enum option_id o
     return config->monorepo ? NULL
                             : text_format("install clang-%d, or name it with --host-cc",
                                           version_major(config->llvm));
-}
-
-/* A program needs the symbol versions of the C library that it was built on. */
-static void examine_glibc(const struct bench *bench)
-{
-    const char *floor = recipe_text(bench->config->recipe, OPT_GLIBC);
-    if (!floor || bench->doctor->diag->failed)
-        return;
-    const char *probe =
-        text_format("#include <features.h>\n#if __GLIBC_MINOR__ > %s\n#error\n#endif\n"
-                    "int main(void) { return 0; }\n",
-                    floor + strlen("2."));
-    if (!try_program(bench, false, probe, (struct strings){0}))
-        doctor_ok(bench->doctor, "glibc", text_format("%s or older", floor));
-    else
-        doctor_problem(
-            bench->doctor, SEVERITY_ERROR, "glibc",
-            text_format(
-                "the glibc to build on is newer than %s, so the toolchain would not start there",
-                floor),
-            text_format("build in a container of a distribution that has glibc %s or older, or "
-                        "raise --glibc",
-                        floor));
 }
 
 void examine_compiler(struct doctor *doctor)
@@ -324,8 +192,7 @@ void examine_compiler(struct doctor *doctor)
                        "set TMPDIR to a folder that you may write to");
         return;
     }
-    struct bench bench = {doctor, config, scratch};
+    struct bench bench = {doctor, config, scratch, recipe_text(config->recipe, OPT_SYSROOT)};
     examine_with(&bench);
-    examine_glibc(&bench);
     tree_remove(scratch, &trouble);
 }

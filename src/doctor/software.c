@@ -180,8 +180,9 @@ static void examine_paths_for_ninja(struct doctor *doctor)
 {
     static const char unreadable[] = "'&<>^`";
     const struct config *config = doctor->config;
-    const char *paths[] = {
-        [OPT_WORK] = config->work, [OPT_SYSROOT] = recipe_text(config->recipe, OPT_SYSROOT)};
+    const char *paths[] = {[OPT_WORK] = config->work,
+                           [OPT_BUILD_SYSROOT] = config->build_sysroot,
+                           [OPT_SYSROOT] = recipe_text(config->recipe, OPT_SYSROOT)};
     for (enum option_id id = 0; id < COUNT_OF(paths); id++) {
         const char *bad = paths[id] ? strpbrk(paths[id], unreadable) : NULL;
         if (bad)

@@ -2,6 +2,7 @@
 
 #include "base/facts.h"
 #include "host/git.h"
+#include "host/libraries.h"
 #include "host/llvm_source.h"
 #include "model/releases.h"
 #include "os/input.h"
@@ -161,11 +162,7 @@ static void probe_named_files(const struct recipe *recipe, struct host *host, st
         if (text)
             *LIST_ADD(host->patches) = (struct patch){*path, text};
     }
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        const char *prefix = options[id].kind == KIND_LIBRARY ? recipe_text(recipe, id) : NULL;
-        if (prefix && *prefix == '/')
-            host->library_folders[id] = path_glob(prefix, "{lib,lib64,lib/*-linux-gnu}/.");
-    }
+    probe_libraries(recipe, host);
     const char *train = recipe_text(recipe, OPT_TRAIN);
     host->train = train ? path_find_program(train) : NULL;
     host->train_exists = train && path_exists(train);

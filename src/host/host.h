@@ -12,6 +12,14 @@ struct tool {
     const char *path, *version;
 };
 
+/* A library that is to be linked statically. */
+struct static_library {
+    const char *prefix;     /* that its first archive is below; NULL if that is the system's own */
+    struct pairs variables; /* CMake's, each with an archive; NULL if there is none */
+    struct strings needs;   /* the archives that it needs in turn, or -lNAME */
+    const char *missing;    /* the name of an archive that it cannot do without; may be NULL */
+};
+
 struct host {
     const char *machine; /* uname -m */
     struct resources resources;
@@ -45,7 +53,9 @@ struct host {
     /* What the recipe names. */
     LIST_OF(struct patch) patches;
     struct strings library_folders[OPTION_COUNT]; /* below each library's prefix */
-    const char *train;                            /* its path, if it is a program */
+    struct static_library static_libraries[OPTION_COUNT];
+    const char *build_sysroot;
+    const char *train; /* its path, if it is a program */
     bool train_exists;
     struct pairs variables;         /* those of keep_env that are set, and the search paths */
     const char *assembler, *linker; /* on PATH; may be NULL */

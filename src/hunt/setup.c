@@ -150,10 +150,12 @@ struct recipe *workbench_recipe(const struct config *config, struct strings path
     set(recipe, OPT_LLVM, STRINGS(config->llvm));
     set(recipe, OPT_STAGES, STRINGS("1"));
     set(recipe, OPT_INSTALL, STRINGS("false"));
-    static const enum option_id dropped[] = {OPT_OPTIMIZE,  OPT_PROFILE,        OPT_TRAIN,
-                                             OPT_FULL_LLVM, OPT_INSTALL_ANYWAY, OPT_BASELINE};
+    static const enum option_id dropped[] = {
+        OPT_OPTIMIZE, OPT_PROFILE,   OPT_TRAIN,      OPT_FULL_LLVM,     OPT_INSTALL_ANYWAY,
+        OPT_BASELINE, OPT_MULTICALL, OPT_STANDALONE, OPT_BUILD_SYSROOT, OPT_GLIBC};
     for (size_t i = 0; i < COUNT_OF(dropped); i++)
         unset(recipe, dropped[i], NULL);
+    unset(recipe, OPT_COMPONENTS, "all");
     unset(recipe, OPT_COMPARE, "none");
     unset(recipe, OPT_BOOST, "none");
     unset(recipe, OPT_PRESET, "core");

@@ -65,8 +65,10 @@ static struct header *header_in(struct header_cache *cache, const char *folder, 
     if (header) {
         mem_free(spelling);
     } else {
-        bool exists = path_exists(spelling) && !path_is_folder(spelling);
-        header = exists ? header_at(cache, path_absolute(spelling, NULL)) : &missing;
+        const char *path = path_exists(spelling) && !path_is_folder(spelling)
+                               ? path_absolute(spelling, NULL)
+                               : NULL;
+        header = path && !map_get(cache->hidden, path) ? header_at(cache, path) : &missing;
         map_put(&cache->by_path, spelling, header);
     }
     return header;

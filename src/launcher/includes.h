@@ -21,6 +21,7 @@ struct headers {
 /* Every file that was read so far. All zeros is an empty one. */
 struct header_cache {
     struct map by_path, searches;
+    struct map hidden; /* files that count as missing */
     struct headers all;
     unsigned long visits;
 };

@@ -69,10 +69,12 @@
 #define MANIFEST_PATH "share/llboot/manifest.json"
 /* With it, and the patches beside it, `llboot build` repeats the build. */
 #define RECIPE_PATH "share/llboot/recipe.yaml"
-/* What works on which device. They are no part of the manifest, since other nodes add to them. */
 #define SYMBOLS_PATH "share/llboot/symbols.tar.zst"
+/* What works on which device. They are no part of the manifest, since other nodes add to them. */
 #define TABLE_PATH "share/llboot/offload.json"
 #define TABLE_TEXT_PATH "share/llboot/offload.txt"
+/* llboot-relocate makes or changes this link after the manifest was written. */
+#define PTXAS_LINK "bin/ptxas"
 #define SITE_FOLDER "share/llboot/site"
 
 #endif

@@ -87,19 +87,24 @@ void plan_tune(struct plan *plan, long long jobs, long long memory, struct strin
             step->argv.items[step->argv.count - 1] = text_format("-j%ld", plan_ninja_jobs(plan));
 }
 
+bool stage_has_library(const struct stage *stage, const struct node *library)
+{
+    struct strings variables = node_words(library, "switch");
+    LIST_EACH (variable, variables) {
+        const char *value = pairs_get(stage->cmake, *variable);
+        if (value && text_ends(value, "ON"))
+            return true;
+    }
+    return false;
+}
+
 struct strings plan_libraries(const struct plan *plan)
 {
     struct strings names = {0};
-    LIST_EACH (library, node_get(data_yaml("stages/requirements.yaml"), "libraries")->children) {
-        struct strings variables = node_words(library, "switch");
-        LIST_EACH (stage, plan->stages) {
-            LIST_EACH (variable, variables) {
-                const char *value = pairs_get(stage->cmake, *variable);
-                if (value && text_ends(value, "ON"))
-                    strings_add_once(&names, library->key);
-            }
-        }
-    }
+    LIST_EACH (library, node_get(data_yaml("stages/requirements.yaml"), "libraries")->children)
+        LIST_EACH (stage, plan->stages)
+            if (stage_has_library(stage, library))
+                strings_add_once(&names, library->key);
     return names;
 }
 

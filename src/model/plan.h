@@ -2,6 +2,7 @@
 #ifndef LLBOOT_MODEL_PLAN_H
 #define LLBOOT_MODEL_PLAN_H
 
+#include "base/node.h"
 #include "base/pairs.h"
 #include "model/layout.h"
 
@@ -132,6 +133,7 @@ struct installation {
     bool pch;
     const char *glibc; /* the oldest that it must run on; may be NULL */
     bool strip;
+    struct strings distribution; /* LLVM's names for what is installed; empty for all */
 };
 
 struct optimization {
@@ -240,7 +242,8 @@ void plan_tune(struct plan *plan, long long jobs, long long memory, struct strin
 long plan_ninja_jobs(const struct plan *plan);
 long worker_jobs(const char *worker);
 
-/* The libraries of stages/requirements.yaml that some stage is built with. */
+/* The libraries of stages/requirements.yaml that a stage, or any stage, is built with. */
+bool stage_has_library(const struct stage *stage, const struct node *library);
 struct strings plan_libraries(const struct plan *plan);
 /* With the user's own folder in the place of the tree, if that is a plain copy of it. */
 const char *plan_in_users_paths(const struct plan *plan, const char *text);

@@ -114,6 +114,7 @@ const struct field installation_fields[] = {
     FIELD(installation, pch),
     FIELD(installation, glibc),
     FIELD(installation, strip),
+    FIELD(installation, distribution),
     {0},
 };
 

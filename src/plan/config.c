@@ -131,7 +131,8 @@ static void resolve_folders(struct config *config, struct diag *diag)
 
     const char *paths[] = {[OPT_PREFIX] = config->prefix,
                            [OPT_WORK] = config->work,
-                           [OPT_SYSROOT] = recipe_text(recipe, OPT_SYSROOT)};
+                           [OPT_SYSROOT] = recipe_text(recipe, OPT_SYSROOT),
+                           [OPT_BUILD_SYSROOT] = config->host->build_sysroot};
     for (enum option_id id = 0; id < COUNT_OF(paths); id++) {
         const char *bad = paths[id] ? strpbrk(paths[id], ";:,|\"\\$%#[]*?\n") : NULL;
         if (bad) {
@@ -182,6 +183,7 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
     *config = (struct config){
         .recipe = recipe,
         .host = host,
+        .build_sysroot = host->build_sysroot,
         .stages = (int)recipe_number(recipe, OPT_STAGES),
         .monorepo = !text_equal(recipe_text(recipe, OPT_PRESET), "runtimes"),
     };
@@ -198,6 +200,7 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
     resolve_components(config, diag);
     resolve_targets(config, diag);
     resolve_tests(config, diag); /* of all components, also those that the GPUs have brought */
+    resolve_distribution(config, diag);
     check_conflicts(config, diag);
     return !diag->failed;
 }

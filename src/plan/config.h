@@ -33,6 +33,7 @@ struct config {
     struct strings components;         /* all that ships, in the order of stages/components.yaml */
     struct strings projects, runtimes; /* those of them that CMake is told */
     struct strings tests;              /* components */
+    struct strings distribution;       /* LLVM's names for what is installed; empty for all */
     struct strings ninja_targets;      /* of the last stage, to build on their own */
 
     const char *triple, *backend; /* of the host */
@@ -40,8 +41,9 @@ struct config {
     struct strings experimental_targets; /* those of them that LLVM calls so */
     struct strings gpus[VENDOR_COUNT];
     const char *toolkits[VENDOR_COUNT];
-    const char *cpu_flag; /* NULL for a generic CPU */
-    const char *loader;   /* its path, below the sysroot if there is one */
+    const char *cpu_flag;      /* NULL for a generic CPU */
+    const char *build_sysroot; /* may be NULL */
+    const char *loader;        /* its path, below the sysroot if there is one */
 
     struct strings optimize; /* of pgo, thinlto and bolt, in that order */
     const char *train;       /* the user's program; may be NULL */
@@ -83,12 +85,15 @@ bool config_offloads_to(const struct config *config, enum vendor vendor);
 struct gpu_source config_gpu_list(const struct config *config, enum vendor vendor);
 /* The architectures that get an OpenMP device runtime. */
 struct strings config_device_architectures(const struct config *config);
+/* It keeps the symbols of static libraries out of LLVM's shared ones; NULL if there are none. */
+const char *config_static_link_flag(const struct config *config);
 
 /* The parts of config_resolve(), each in a file of its own. */
 bool resolve_version(struct config *config, struct diag *diag);
 void resolve_source(struct config *config, struct diag *diag);
 void resolve_components(struct config *config, struct diag *diag);
 void resolve_targets(struct config *config, struct diag *diag);
+void resolve_distribution(struct config *config, struct diag *diag);
 void resolve_tests(struct config *config, struct diag *diag);
 void resolve_switches(struct config *config, struct diag *diag);
 void resolve_optimize(struct config *config, struct diag *diag);

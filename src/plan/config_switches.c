@@ -52,7 +52,27 @@ void resolve_switches(struct config *config, struct diag *diag)
         strings_add(&config->switches, options[id].key);
         if (options[id].kind == KIND_LIBRARY && *recipe_text(config->recipe, id) == '/')
             add_library_prefix(config, id, diag);
+        if (config->host->static_libraries[id].prefix)
+            strings_add_once(&config->library_prefixes, config->host->static_libraries[id].prefix);
     }
+}
+
+/* With it, archives that were made for position-independent programs serve too, as Debian's are. */
+const char *config_static_link_flag(const struct config *config)
+{
+    struct strings names = {0};
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct static_library *library = &config->host->static_libraries[id];
+        LIST_EACH (variable, library->variables)
+            if (variable->value)
+                strings_add_once(&names, path_name(variable->value));
+        LIST_EACH (need, library->needs)
+            if (**need == '/')
+                strings_add_once(&names, path_name(*need));
+    }
+    return names.count
+               ? text_format("-Wl,--exclude-libs=%s", strings_join(names, ",--exclude-libs="))
+               : NULL;
 }
 
 /* KEY=VALUE for every value that is set, and chose-KEY where the user set it. */

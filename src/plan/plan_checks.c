@@ -141,11 +141,11 @@ static struct installation installation_of(const struct config *config)
         .host_cxx = host->cxx.path,
         .host_version = host->cc.version,
         .clang_root = config->monorepo ? NULL : host->clang_root,
-        .gcc_folder = host->gcc_folder,
+        .gcc_folder = config_is_on(config, OPT_STANDALONE) ? NULL : host->gcc_folder,
         .gcc_libraries = config_is_on(config, OPT_FULL_LLVM) ? NULL : host->gcc_libraries,
-        .gcc_module = text_equal(module, "none") ? NULL
-                      : module                   ? module
-                                                 : host->gcc_module,
+        .gcc_module = text_equal(module, "none")                       ? NULL
+                      : module || config_is_on(config, OPT_STANDALONE) ? module
+                                                                       : host->gcc_module,
         .sysroot = recipe_text(config->recipe, OPT_SYSROOT),
         .loader = config->loader,
         .cuda_path = config->gpus[VENDOR_NVIDIA].count ? config->toolkits[VENDOR_NVIDIA] : NULL,
@@ -155,6 +155,7 @@ static struct installation installation_of(const struct config *config)
         .batch = recipe_text(config->recipe, OPT_BATCH),
         .pch = recipe_switch(config->recipe, OPT_PCH),
         .glibc = recipe_text(config->recipe, OPT_GLIBC),
+        .distribution = config->distribution,
         .strip = config_is_on(config, OPT_STRIP),
     };
 }

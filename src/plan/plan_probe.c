@@ -17,11 +17,15 @@ static bool can_be_tried(const struct config *config, const struct pair *variabl
 static void plan_configure(struct probes *probes, const struct config *config)
 {
     struct recipe recipe = *config->recipe;
-    struct config plain = *config;
+    struct config tried = *config;
+    tried.build_sysroot = NULL; /* the host's C++ library may not work on it */
+    struct config plain = tried;
     recipe.settings[OPT_CMAKE] = (struct setting){0};
     plain.recipe = &recipe;
+    if (!text_equal(strings_join(recipe_list(&recipe, OPT_COMPONENTS), " "), "toolchain"))
+        plain.distribution = (struct strings){0};
     struct pairs own = stage_plan(&plain, config->stages).cmake,
-                 all = stage_plan(config, config->stages).cmake;
+                 all = stage_plan(&tried, config->stages).cmake;
     LIST_EACH (variable, all)
         if (can_be_tried(config, variable) &&
             !text_equal(pairs_get(own, variable->name), variable->value))

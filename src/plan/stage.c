@@ -25,6 +25,10 @@ static const char *link_flags(const struct config *config, const struct stage *s
      * the linker like this, those of the stage before are searched last. */
     if (on_libcxx)
         strings_add(&flags, text_format("-Wl,-L%s/lib/%s", stage->previous, config->triple));
+    /* They were built on this machine's glibc, and are not the ones that the programs will load. */
+    if (on_libcxx && stage->final && config->build_sysroot)
+        strings_add(&flags, "-Wl,--allow-shlib-undefined");
+    strings_add_all(&flags, STRINGS(config_static_link_flag(config)));
     return shell_command(flags);
 }
 
@@ -73,6 +77,8 @@ static struct strings words_of(const struct config *config, const struct stage *
     WORD("experimental", config->experimental_targets.count);
     WORD("cpu", config->cpu_flag);
     WORD("sysroot", recipe_text(config->recipe, OPT_SYSROOT));
+    WORD("build-sysroot", stage->final && config->build_sysroot);
+    WORD("distribution", stage->final && config->distribution.count);
     WORD("nvidia", config_offloads_to(config, VENDOR_NVIDIA));
     WORD("amd", config_offloads_to(config, VENDOR_AMD));
     WORD("gpu-partition", recipe_text(config->recipe, OPT_SLURM_GPU_PARTITION));
@@ -145,6 +151,21 @@ static void add_target_placeholders(struct pairs *values, const struct config *c
     pairs_put(values, "cpu_flag", config->cpu_flag);
 }
 
+/* A run path from any program of this stage, unit tests too, that names no folder above the stages.
+ * The length of one that did would show in the installed files. */
+static const char *previous_libraries(const struct config *config, const struct stage *stage)
+{
+    enum { DEEPEST_PROGRAM = 7 };
+    struct strings folders = {0};
+    const char *up = "$ORIGIN/../..";
+    for (int depth = 1; stage->previous && depth <= (stage->final ? DEEPEST_PROGRAM : 1); depth++) {
+        strings_add(&folders,
+                    text_format("%s/%s/lib/%s", up, path_name(stage->previous), config->triple));
+        up = text_format("%s/..", up);
+    }
+    return strings_join(folders, ":");
+}
+
 static struct pairs placeholders_of(const struct config *config, const struct stage *stage)
 {
     struct pairs all = {0}, *values = &all;
@@ -164,7 +185,9 @@ static struct pairs placeholders_of(const struct config *config, const struct st
     pairs_put(values, "prefix", config->prefix);
     pairs_put(values, "folder", stage->folder);
     pairs_put(values, "previous", stage->previous);
-    pairs_put(values, "previous_name", stage->previous ? path_name(stage->previous) : NULL);
+    pairs_put(values, "previous_libraries", previous_libraries(config, stage));
+    pairs_put(values, "build_sysroot", config->build_sysroot);
+    pairs_put(values, "distribution", strings_join(config->distribution, ";"));
     pairs_put(values, "projects", strings_join(stage->projects, ";"));
     pairs_put(values, "runtimes", strings_join(stage->runtimes, ";"));
 
@@ -186,6 +209,36 @@ static const char *variable_for(const struct stage *stage, const char *variable)
     return stage->final || (stage->instrumented && is_flags) ? variable : NULL;
 }
 
+static void hand_to_runtimes(struct stage *stage, const char *name)
+{
+    static const char list[] = "LLVM_EXTERNAL_PROJECT_PASSTHROUGH";
+    if (pairs_get(stage->cmake, list))
+        pairs_put(&stage->cmake, list, text_format("%s;%s", pairs_get(stage->cmake, list), name));
+}
+
+static void set_static_libraries(const struct config *config, struct stage *stage)
+{
+    struct strings needs = {0};
+    LIST_EACH (known, node_get(data_yaml("stages/requirements.yaml"), "libraries")->children) {
+        const struct static_library *library =
+            &config->host->static_libraries[option_find(known->key)];
+        if (!stage_has_library(stage, known))
+            continue;
+        LIST_EACH (variable, library->variables) {
+            if (variable->value) {
+                pairs_put(&stage->cmake, variable->name, variable->value);
+                hand_to_runtimes(stage, variable->name);
+            }
+        }
+        strings_add_all(&needs, library->needs);
+        /* CMake's own probe would link it without what it needs. `doctor` has tried it. */
+        if (library->variables.count && text_equal(known->key, "libxml2"))
+            pairs_put(&stage->cmake, "HAVE_LIBXML2", "1");
+    }
+    if (needs.count)
+        pairs_put(&stage->cmake, "CMAKE_CXX_STANDARD_LIBRARIES", shell_command(needs));
+}
+
 static void set_variables(const struct config *config, struct stage *stage)
 {
     struct facts facts = facts_of(config, stage);
@@ -195,6 +248,12 @@ static void set_variables(const struct config *config, struct stage *stage)
             LIST_EACH (variable, node_get(rule, "set")->children)
                 pairs_put(&stage->cmake, template_fill(variable->key, values),
                           template_fill(variable->text, values));
+    struct strings handed = pairs_names(stage->cmake);
+    LIST_EACH (name, handed)
+        if (text_starts(*name, "CMAKE_FIND_ROOT_PATH") ||
+            text_equal(*name, "CMAKE_BUILD_RPATH_USE_ORIGIN"))
+            hand_to_runtimes(stage, *name);
+    set_static_libraries(config, stage);
     struct strings variables = recipe_list(config->recipe, OPT_CMAKE);
     LIST_EACH (variable, variables) {
         const char *own = variable_for(stage, *variable);
@@ -274,6 +333,9 @@ struct stage stage_plan(const struct config *config, int number)
     stage.runtimes = config->runtimes;
     if (!stage.final)
         choose_throwaway_parts(config, &stage);
+    else if (config->distribution.count)
+        stage.targets = STRINGS("distribution", config->runtimes.count ? "runtimes" : NULL,
+                                strings_have(config->runtimes, "compiler-rt") ? "builtins" : NULL);
     return complete(config, stage);
 }
 

@@ -38,12 +38,19 @@ void stage_choose_techniques(const struct config *config, struct stage *stage,
                 (struct shortcut){node_get(row, "links") != NULL,
                                   node_words(row, node_get(row, "links") ? "links" : "compiles"),
                                   node_text(row, "with"), node_words(row, "flags")};
+    const char *version = config->host->cxx.version;
+    bool can_map = !stage->by_gcc || !version || version_major(version) >= 8,
+         is_for_debugging =
+             config->incremental ||
+             (strings_match(STRINGS("*Deb*"), recipe_text(config->recipe, OPT_BUILD_TYPE)) &&
+              !config_is_on(config, OPT_STRIP));
     const struct {
         const char *name;
         bool on;
     } techniques[] = {
         {"shortcuts", stage->shortcuts.count > 0},
-        {"prefix map", config_is_on(config, OPT_CCACHE)},
+        {"prefix map", config_is_on(config, OPT_CCACHE) || (stage->final && can_map)},
+        {"debug prefix map", stage->final && can_map && !is_for_debugging},
         {"batch", pairs_get(stage->cmake, "CMAKE_UNITY_BUILD") != NULL},
         {"pch", stage->pch && !is_distributed(config)},
         {"pch where no worker could serve", stage->pch && is_distributed(config)},

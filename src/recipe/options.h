@@ -41,8 +41,12 @@ enum option_id {
     OPT_BUILD_TYPE,
     OPT_CPU,
     OPT_SYSROOT,
+    OPT_BUILD_SYSROOT,
     OPT_GLIBC,
+    OPT_COMPONENTS,
     OPT_STRIP,
+    OPT_MULTICALL,
+    OPT_STANDALONE,
     OPT_PYTHON,
     OPT_PYTHON_BINDINGS,
     OPT_PYTHON_FILES,
@@ -99,7 +103,7 @@ enum option_kind {
     KIND_PATH,    /* made absolute, from the recipe's folder */
     KIND_PROGRAM, /* a path or URL, or a bare name that stays as it is */
     KIND_SWITCH,
-    KIND_LIBRARY, /* a switch, or the prefix that it is in */
+    KIND_LIBRARY, /* a switch, `static`, or the prefix that it is in */
     KIND_PLACE,   /* a switch, or a folder */
     KIND_COUNT,
     KIND_SIZE,

@@ -62,11 +62,16 @@ static const char *read_limit(const char *text, const char **expected)
     return valid ? text_format("%s=%ld", suite, count) : NULL;
 }
 
-static const char *read_library(struct typed_value typed, const char **expected)
+static const char *read_library(enum option_id id, struct typed_value typed, const char **expected)
 {
+    bool can_be_static = strstr(options[id].argument, "static");
+    if (can_be_static && text_equal(text_lower(typed.text), "static"))
+        return "static";
     const char *word = text_equal(text_lower(typed.text), "system") ? "on" : typed.text;
     const char *choice = read_switch(word, expected);
-    *expected = "on, off, or the prefix that it is installed in, as a path with a slash";
+    *expected =
+        text_format("on, off, %sor the prefix that it is installed in, as a path with a slash",
+                    can_be_static ? "static, " : "");
     return choice || !strpbrk(word, "/~") ? choice : path_absolute(word, typed.folder);
 }
 
@@ -138,7 +143,7 @@ static const char *read_one(enum option_id id, struct typed_value typed, const c
     case KIND_SWITCH:
         return read_switch(text, expected);
     case KIND_LIBRARY:
-        return read_library(typed, expected);
+        return read_library(id, typed, expected);
     case KIND_PLACE: {
         const char *choice =
             read_switch(text_equal(text_lower(text), "none") ? "off" : text, expected);

@@ -109,6 +109,21 @@ class Changes(TestCase):
             if "all" in flags:
                 self.assertEqual([len(part) for part in members(mini.record(1, "Core.dir/Unity/*cxx"))], [6, 1])
 
+    def test_the_sets_of_headers_are_the_same_once_the_generated_ones_are_there(self):
+        mini = Mini(self.folder, "--stages", "1", "--no-install", "--host-cc", "clang-22")
+        write(mini.source / "llvm/Made.txt", "#pragma once\n#include <regex>\n")
+        edit(mini.source / "llvm/CMakeLists.txt", "add_library(Core STATIC ${core})", """
+add_custom_command(OUTPUT Made.h COMMAND cp "${CMAKE_SOURCE_DIR}/Made.txt" Made.h)
+add_library(Core STATIC ${core} Made.h)
+target_include_directories(Core PRIVATE "${CMAKE_BINARY_DIR}")""")
+        for path in (mini.source / "llvm/lib/Core").iterdir():
+            edit(path, '#include "mini/Common.h"', '#include "mini/Common.h"\n#include "Made.h"')
+        mini.build()
+        before = mini.objects(1)
+        edit(mini.source / "llvm/lib/Core/Add.cpp", "return ", "return 0 + ")
+        self.assertIn("stage1.headers", mini.steps_run())
+        self.assertEqual(mini.rebuilt(1, before), ["Add.cpp.o"])
+
     def test_a_macro_from_an_earlier_header_is_not_lost(self):
         mini = Mini(self.folder, "--stages", "1", "--no-install", "--host-cc", "clang-22")
         write(mini.source / "llvm/include/mini/Scale.h", "#pragma once\n#define MINI_SCALE 1000\n")
@@ -221,7 +236,7 @@ target_compile_options(Place PRIVATE $<$<CXX_COMPILER_ID:Clang>:-stdlib=libc++>)
 install(TARGETS clang""")
         self.assertIn("13 of 13 objects compared, all identical", mini.build().stderr)
         (made,) = (mini.work / "stage3").rglob("Place.cpp.o")
-        self.assertIn(b"/stage2/bin/../include/c++/v1/place", made.read_bytes())
+        self.assertIn(b"stage2/bin/../include/c++/v1/place", made.read_bytes())
 
     def test_comparing_nothing_is_fatal(self):
         mini = Mini(self.folder, "--batch", "none", "--pch", "off")

@@ -49,7 +49,8 @@ static struct strings vocabulary_of(const char *file)
         strings_add_all(&words, STRINGS("cuda", "amdgpu"));
     if (!text_ends(file, "/checks.yaml"))
         return words;
-    strings_add_all(&words, STRINGS("pinned-gcc", "sysroot", "LLVM_INSTALL_TOOLCHAIN_ONLY"));
+    strings_add_all(
+        &words, STRINGS("pinned-gcc", "sysroot", "distribution", "LLVM_INSTALL_TOOLCHAIN_ONLY"));
     LIST_EACH (rule, data_yaml("stages/cmake.yaml")->children)
         strings_add_all(&words, node_keys(node_get(rule, "set")));
     return words;

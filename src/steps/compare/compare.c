@@ -145,7 +145,8 @@ static enum exit_code run(const struct plan *plan, const struct step *step, stru
     struct strings circumstances = STRINGS(compiler, sync_digest(work), outside_digest(stage));
     strings_add_all(&circumstances, step->env);
     comparison.circumstances = strings_join(circumstances, "\n");
-    struct strings objects = objects_of_target(plan->ninja, "all");
+    struct strings objects =
+        objects_of_target(plan->ninja, plan_last_stage(plan)->targets.items[0]);
     comparison.objects =
         text_equal(plan->compare, "all")
             ? objects_sample(objects, objects.count)

@@ -97,7 +97,7 @@ json_object *bill_of_materials(json_object *manifest)
         const char *name = json_text(library, "name");
         const struct node *known =
             node_get(node_get(data_yaml("stages/requirements.yaml"), "libraries"), name);
-        relate(bill, TOOLCHAIN, "DEPENDS_ON",
+        relate(bill, TOOLCHAIN, json_flag(library, "static") ? "STATIC_LINK" : "DEPENDS_ON",
                add_part(bill, (struct part){name, name, json_text(library, "version"),
                                             node_text(known, "licence")}));
     }

@@ -1,9 +1,12 @@
 #include "steps/install/contents.h"
 
+#include "base/digest.h"
 #include "model/layout.h"
 #include "os/file.h"
 #include "os/pack.h"
 #include "os/path.h"
+#include "steps/install/neutral.h"
+#include "steps/prefix/prefix.h"
 #include "steps/source/unpack.h"
 
 #include <string.h>
@@ -18,10 +21,17 @@ static bool scan(struct index *files, const char *root, struct diag *diag)
 {
     if (!index_scan(files, root, INDEX_AS_IT_IS, &(struct index){0}, diag))
         return false;
-    struct index_entry *symbols = index_find(files, SYMBOLS_PATH);
-    if (symbols)
-        memmove(symbols, symbols + 1,
-                (size_t)(files->items + --files->count - symbols) * sizeof *symbols);
+    json_object *manifest = manifest_read(root);
+    struct map texts = manifest ? neutral_of(root, manifest).texts : (struct map){0};
+    size_t kept = 0;
+    LIST_EACH (entry, *files) {
+        const char *text = map_get(texts, entry->path);
+        if (text)
+            memcpy(entry->digest, digest_bytes(text, strlen(text)), DIGEST_LENGTH);
+        if (!strings_have(STRINGS(SYMBOLS_PATH, TABLE_PATH, TABLE_TEXT_PATH), entry->path))
+            files->items[kept++] = *entry;
+    }
+    files->count = kept;
     return true;
 }
 

@@ -3,16 +3,15 @@
  * in its final place: a broken toolchain never replaces a working one. */
 #include "steps/action.h"
 
-#include "engine/explain.h"
 #include "engine/lock.h"
 #include "engine/tell.h"
 #include "model/checks.h"
 #include "os/access.h"
 #include "os/file.h"
 #include "os/path.h"
-#include "os/process.h"
 #include "os/stored.h"
 #include "steps/install/drivers.h"
+#include "steps/install/files.h"
 #include "steps/install/manifest.h"
 #include "steps/install/symbols.h"
 #include "steps/install/use.h"
@@ -21,7 +20,6 @@
 #include "steps/source/sync.h"
 #include "steps/verify/verify.h"
 
-#include <string.h>
 #include <unistd.h>
 
 struct places {
@@ -80,17 +78,7 @@ static bool stage_files(const struct places *places, const char *root, const str
     if (!tree_remove(places->staging, diag) || !folder_make(root, diag) ||
         (path_exists(places->prefix) && !access_copy(places->prefix, root, diag)))
         return false;
-    struct command command = {
-        .argv = STRINGS(plan->installation.cmake, "--install", plan_last_stage(plan)->folder),
-        .environment = STRINGS(text_format("DESTDIR=%s", places->staging))};
-    struct outcome outcome = process_capture(&command);
-    fputs(outcome.output, stdout);
-    /* LLVM installs the runtimes with a second CMake, and ignores how that ends. */
-    if (outcome.status == 0 && !strstr(outcome.output, "CMake Error"))
-        return true;
-    diag_error(diag, NULL, "CMake could not install:\n%s", explain_excerpt(outcome.output));
-    explain_cause(outcome.output, diag);
-    return false;
+    return files_install(plan, places->staging, diag);
 }
 
 static bool swap_in(const struct places *places, const char *root, struct diag *diag)

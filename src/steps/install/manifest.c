@@ -69,17 +69,23 @@ static void describe_libraries(json_object *manifest, const struct plan *plan)
     json_object *libraries = json_put_array(manifest, "libraries");
     struct strings names = plan_libraries(plan);
     LIST_EACH (name, names) {
-        const char *package =
-            node_text(node_get(node_get(data_yaml("stages/requirements.yaml"), "libraries"), *name),
-                      "pkg_config");
+        const struct node *known =
+            node_get(node_get(data_yaml("stages/requirements.yaml"), "libraries"), *name);
+        struct strings variables = node_keys(node_get(known, "static"));
+        const char *package = node_text(known, "pkg_config"),
+                   *archive = variables.count
+                                  ? pairs_get(plan_last_stage(plan)->cmake, variables.items[0])
+                                  : NULL;
         struct strings choice = json_strings(json_get(manifest, "recipe"), *name);
         const char *prefix = choice.count && *choice.items[0] == '/' ? choice.items[0] : NULL;
         struct strings files =
-            prefix ? path_glob(prefix, text_format("{lib,lib64,share}/pkgconfig/%s.pc", package))
-                   : STRINGS(package);
+            archive  ? path_glob(path_parent(archive), text_format("pkgconfig/%s.pc", package))
+            : prefix ? path_glob(prefix, text_format("{lib,lib64,share}/pkgconfig/%s.pc", package))
+                     : STRINGS(package);
         json_object *library = json_append_object(libraries);
         json_put_text(library, "name", *name);
         json_put_text(library, "prefix", prefix);
+        json_put_bool(library, "static", archive != NULL);
         json_put_text(library, "version",
                       files.count
                           ? process_ask(STRINGS("pkg-config", "--modversion", files.items[0]))
@@ -137,10 +143,10 @@ bool manifest_write(const char *root, const struct plan *plan, struct diag *diag
                                             "gpus",         "components", "switches", "optimize",
                                             "prefix",       "recipe",     "cpu",      "variant"};
     static const char *const from_installation[] = {
-        "batch",      "pch",       "host_cc",   "host_version",
-        "clang_root", "cuda_path", "rocm_path", "device_architectures",
-        "host_cxx",   "cmake",     "ninja",     "python",
-        "sysroot",    "glibc"};
+        "batch",      "pch",       "host_cc",     "host_version",
+        "clang_root", "cuda_path", "rocm_path",   "device_architectures",
+        "host_cxx",   "cmake",     "ninja",       "python",
+        "sysroot",    "glibc",     "distribution"};
     const char *work = plan->work;
     json_object *manifest = stored_new("manifest");
     json_put_text(manifest, "llboot_version", LLBOOT_VERSION);

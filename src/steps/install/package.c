@@ -4,16 +4,17 @@
 #include "base/table.h"
 #include "base/units.h"
 #include "model/checks.h"
-#include "model/plan_file.h"
 #include "os/file.h"
 #include "os/pack.h"
 #include "os/path.h"
 #include "os/stored.h"
-#include "recipe/write.h"
 #include "steps/install/needs.h"
+#include "steps/install/neutral.h"
 #include "steps/prefix/site.h"
 #include "steps/source/unpack.h"
 #include "steps/verify/verify.h"
+
+#include <string.h>
 
 const char *package_name(json_object *manifest)
 {
@@ -43,18 +44,12 @@ static bool is_whole(const struct prefix *prefix, struct diag *diag)
     return true;
 }
 
-static struct packing contents_of(const struct prefix *prefix, struct diag *diag)
+static struct packing contents_of(const struct prefix *prefix, struct neutral neutral,
+                                  struct diag *diag)
 {
-    json_object *manifest = prefix->manifest;
-    struct packing packing = {prefix->path, json_strings(manifest, "files"),
-                              .top = package_name(manifest),
-                              .time = json_int(manifest, "source_date")};
-    strings_add(&packing.files, MANIFEST_PATH);
-    strings_sort(&packing.files);
-    /* As manifest_read() gives them, with no secrets. */
-    map_put(&packing.texts, MANIFEST_PATH, json_pretty(manifest));
-    map_put(&packing.texts, RECIPE_PATH,
-            recipe_from_description(choices_from_json(json_get(manifest, "recipe"))));
+    struct packing packing = {prefix->path, neutral.files, neutral.texts,
+                              package_name(prefix->manifest),
+                              json_int(prefix->manifest, "source_date")};
     struct strings left_out = prefix->foreign;
     for (const struct site_file *file = site_files; file->name; file++) {
         const char *name = path_join(SITE_FOLDER, file->name),
@@ -84,6 +79,22 @@ static bool stands_alone(const char *prefix, json_object *manifest, struct strin
         }
     }
     return true;
+}
+
+static struct strings files_naming(const struct packing *packing, const char *work)
+{
+    struct strings names = {0};
+    for (size_t i = 0; work && *work == '/' && i < packing->files.count; i++) {
+        const char *name = packing->files.items[i], *path = path_join(packing->folder, name);
+        size_t length = 0;
+        char *bytes = map_get(packing->texts, name) || file_link_target(path)
+                          ? NULL
+                          : file_read(path, &length);
+        if (bytes && memmem(bytes, length, text_format("%s/", work), strlen(work) + 1))
+            strings_add(&names, name);
+        mem_free(bytes);
+    }
+    return names;
 }
 
 /* Beside the archive, since a temporary folder is often too small for a toolchain. */
@@ -130,7 +141,8 @@ enum exit_code package_write(const char *prefix, const char *path, bool replace,
     if (!is_whole(&found, diag) ||
         !stands_alone(prefix, manifest, json_strings(needs, "run_paths"), diag))
         return EXIT_CHECK_FAILED;
-    struct packing packing = contents_of(&found, diag);
+    struct neutral neutral = neutral_of(prefix, manifest);
+    struct packing packing = contents_of(&found, neutral, diag);
     packing.replace = replace;
     packing.prove = prove;
     const char *kept = path_join(prefix, SYMBOLS_PATH),
@@ -156,6 +168,11 @@ enum exit_code package_write(const char *prefix, const char *path, bool replace,
     json_put_text(needs, "clang",
                   json_text(manifest, "clang_root") ? json_text(manifest, "host_cc") : NULL);
     json_put(description, "needs", needs);
+    json_put_bool(description, "standalone",
+                  strings_have(json_strings(manifest, "switches"), "standalone"));
+    json_put(description, "build", neutral.run);
+    json_put_strings(description, "files_with_build_paths",
+                     files_naming(&packing, json_text(neutral.run, "work")));
     return file_write(text_format("%s.sha256", path), text_format("%s  %s\n", sum, path_name(path)),
                       diag) &&
                    stored_write(text_format("%s.json", path), description, diag)
@@ -182,8 +199,13 @@ char *package_text(json_object *description)
             TABLE_ROW(table, rows[i][1], json_text(needs, rows[i][0]));
     if (json_count(json_get(needs, "libraries")))
         TABLE_ROW(table, "other libraries", strings_join(json_strings(needs, "libraries"), " "));
+    if (json_count(json_get(description, "files_with_build_paths")))
+        TABLE_ROW(table, "the build's paths are in",
+                  strings_summary(json_strings(description, "files_with_build_paths")));
     TABLE_ROW(table, "once unpacked",
-              text_format("run %s/bin/llboot-relocate", json_text(description, "folder")));
+              json_flag(description, "standalone")
+                  ? "it works as it is"
+                  : text_format("run %s/bin/llboot-relocate", json_text(description, "folder")));
     struct buffer text = {0};
     table_render(&table, false, &text);
     return text.data;

@@ -64,9 +64,6 @@ struct strings prefix_python_folders(const char *root)
                            "mlir_core,lib/python}");
 }
 
-/* llboot-relocate makes or changes this link after the manifest was written. */
-#define PTXAS_LINK "bin/ptxas"
-
 static bool has_changed(const struct prefix *prefix, const struct index_entry *entry,
                         struct map programs)
 {
@@ -142,6 +139,13 @@ static bool keeps_all_parts(const struct prefix *prefix, const struct plan *plan
     LIST_EACH (part, had)
         if (!strings_have(planned, *part))
             strings_add(&lost, *part);
+    struct strings shipped = json_strings(prefix->manifest, "distribution"),
+                   chosen = plan->installation.distribution;
+    if (chosen.count && !shipped.count)
+        strings_add(&lost, "all but the chosen components");
+    LIST_EACH (name, shipped)
+        if (chosen.count && !strings_have(chosen, *name))
+            strings_add_once(&lost, *name);
     const char *version = json_text(prefix->manifest, "llvm_version");
     if (!prefix->files.count || plan->replace)
         return true;

@@ -8,6 +8,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/stored.h"
+#include "steps/stage/graph.h"
 #include "steps/stage/header_sets.h"
 
 /* Bytes of code to assume for headers that cannot be measured. */
@@ -137,6 +138,18 @@ static bool store_family(const struct survey *survey, const struct family *famil
            (sets.count ? stored_write(path, stored, diag) : tree_remove(path, diag));
 }
 
+/* The choice must be the same before and after they are made. */
+static struct map generated_files(const char *folder)
+{
+    struct graph graph = graph_read(folder);
+    struct strings files = {0};
+    LIST_EACH (edge, graph.edges)
+        LIST_EACH (output, edge->outputs)
+            if (text_equal(edge->rule, "CUSTOM_COMMAND"))
+                strings_add(&files, path_absolute(*output, folder));
+    return map_of(files);
+}
+
 static enum exit_code run(const struct plan *plan, const struct step *step, struct diag *diag)
 {
     const char *folder = plan_stage(plan, step->stage)->folder,
@@ -147,7 +160,7 @@ static enum exit_code run(const struct plan *plan, const struct step *step, stru
         diag_remedy(diag, "leave CMAKE_EXPORT_COMPILE_COMMANDS on, or use --pch off");
         return EXIT_FAILED;
     }
-    struct survey survey = {0};
+    struct survey survey = {.cache.hidden = generated_files(folder)};
     JSON_EACH (entry, commands) {
         struct strings argv = shell_split(json_text(entry, "command"));
         struct invocation invocation = argv.count ? invocation_parse(argv) : (struct invocation){0};

@@ -88,13 +88,20 @@ static const char *program_text(const char *name)
 }
 
 /* A package is verified on machines that never built anything. */
-static bool has_host_programs(const struct trial *trial)
+static bool has_programs(const struct trial *trial)
 {
+    const struct toolchain *toolchain = &trial->verifier->toolchain;
     struct strings commands = node_words(trial->check, "build");
     strings_add(&commands,
                 node_text(trial->check, "run") ? node_text(trial->check, "run") : PROGRAM);
     LIST_EACH (command, commands) {
-        if (!*words_of(trial, *command).items[0]) {
+        const char *program = words_of(trial, *command).items[0];
+        if (toolchain_has(toolchain, "distribution") && *program && !strchr(program, '/') &&
+            !strings_have(json_strings(toolchain->manifest, "files"), path_join("bin", program))) {
+            conclude(trial, "skipped", text_format("%s is not among the components", program));
+            return false;
+        }
+        if (!*program) {
             conclude(trial, "skipped",
                      text_format("this machine has no %.*s", (int)strcspn(*command + 2, "}"),
                                  *command + 2));
@@ -122,7 +129,7 @@ static bool build(struct trial *trial, struct strings more_flags)
     struct strings files = node_words(trial->check, "files"),
                    commands = node_words(trial->check, "build");
     trial->folder = folder_make_temporary(verifier->scratch, "", verifier->diag);
-    bool ok = trial->folder && has_host_programs(trial) && cmake_is_new_enough(trial);
+    bool ok = trial->folder && has_programs(trial) && cmake_is_new_enough(trial);
     LIST_EACH (file, files)
         ok = ok && file_write(path_join(trial->folder, *file), program_text(*file), verifier->diag);
     LIST_EACH (command, commands)

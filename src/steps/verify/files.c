@@ -1,5 +1,6 @@
 #include "steps/verify/verifier.h"
 
+#include "base/data.h"
 #include "base/table.h"
 #include "model/checks.h"
 #include "os/elf.h"
@@ -74,6 +75,33 @@ static void check_no_gcc_runtime(struct verifier *verifier)
                text_format("none of %zu programs and libraries loads one", files.count));
 }
 
+static void check_static_libraries(struct verifier *verifier)
+{
+    const char *prefix = verifier->toolchain.prefix;
+    const struct node *known = node_get(data_yaml("stages/requirements.yaml"), "libraries");
+    struct strings names = {0}, patterns = {0}, faults = {0};
+    JSON_EACH (library, json_get(verifier->toolchain.manifest, "libraries")) {
+        const char *name = json_text(library, "name"),
+                   *flag = node_text(node_get(known, name), "link");
+        if (json_flag(library, "static") && flag) {
+            strings_add(&names, name);
+            strings_add(&patterns, text_format("lib%s.so*", text_after(flag, "-l")));
+        }
+    }
+    struct strings files = names.count ? elf_files(prefix) : (struct strings){0};
+    LIST_EACH (file, files) {
+        struct elf_facts facts = {0};
+        elf_examine(*file, &facts);
+        LIST_EACH (needed, facts.needed)
+            if (strings_match(patterns, *needed))
+                strings_add(&faults,
+                            text_format("%s loads %s", path_below(*file, prefix), *needed));
+    }
+    if (names.count)
+        add_result(verifier, "static libraries", faults,
+                   text_format("nothing loads %s", strings_join(names, ", ")));
+}
+
 static void check_glibc(struct verifier *verifier, const char *floor)
 {
     const char *prefix = verifier->toolchain.prefix;
@@ -124,4 +152,5 @@ void verify_files(struct verifier *verifier)
         check_glibc(verifier, json_text(verifier->toolchain.manifest, "glibc"));
     if (toolchain_has(&verifier->toolchain, "full_llvm"))
         check_no_gcc_runtime(verifier);
+    check_static_libraries(verifier);
 }

@@ -72,6 +72,8 @@ static void read_manifest(struct toolchain *toolchain)
             strings_add(words, *name);
     if (json_text(manifest, "clang_root"))
         strings_add(words, "clang");
+    if (json_count(json_get(manifest, "distribution")))
+        strings_add(words, "distribution");
     if (json_text(manifest, "sysroot"))
         strings_add(words, "sysroot");
     pairs_put(&toolchain->placeholders, "triple", json_text(manifest, "triple"));

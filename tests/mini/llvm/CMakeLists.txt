@@ -31,12 +31,13 @@ file(STRINGS "${CMAKE_SOURCE_DIR}/../installed-llvm.txt" installed_llvm)
 add_executable(clang tools/driver.c)
 target_link_libraries(clang Core Support)
 target_compile_definitions(clang PRIVATE "INSTALLED_LLVM=\"${installed_llvm}\"" ${MINI_FAULT})
-install(TARGETS clang Core Support)
+install(TARGETS clang COMPONENT clang)
+install(TARGETS Core Support)
 
 foreach(tool clang++ ld.lld llvm-ar llvm-ranlib)
   add_custom_command(TARGET clang POST_BUILD
     COMMAND "${CMAKE_COMMAND}" -E create_symlink clang "${CMAKE_BINARY_DIR}/bin/${tool}" VERBATIM)
-  install(FILES "${CMAKE_BINARY_DIR}/bin/${tool}" TYPE BIN)
+  install(FILES "${CMAKE_BINARY_DIR}/bin/${tool}" TYPE BIN COMPONENT clang)
 endforeach()
 foreach(tool llvm-profdata llvm-bolt merge-fdata)
   add_custom_target(${tool} VERBATIM
@@ -45,9 +46,15 @@ foreach(tool llvm-profdata llvm-bolt merge-fdata)
 endforeach()
 file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
 file(CREATE_LINK "${installed_llvm}/lib/libbolt_rt_instr.a" "${CMAKE_BINARY_DIR}/lib/libbolt_rt_instr.a" SYMBOLIC)
-foreach(target lld llvm-ar llvm-ranlib runtimes)
+foreach(target lld llvm-ar llvm-ranlib runtimes unwind cxx)
   add_custom_target(${target} DEPENDS clang)
 endforeach()
+
+if(LLVM_DISTRIBUTION_COMPONENTS)
+  add_custom_target(distribution DEPENDS clang)
+  add_custom_target(install-distribution VERBATIM DEPENDS clang
+    COMMAND "${CMAKE_COMMAND}" -DCMAKE_INSTALL_COMPONENT=clang -P "${CMAKE_BINARY_DIR}/cmake_install.cmake")
+endif()
 
 if(clang-tools-extra IN_LIST LLVM_ENABLE_PROJECTS)
   add_library(Extra STATIC ../clang-tools-extra/Extra.cpp)
