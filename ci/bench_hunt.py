@@ -114,13 +114,15 @@ class Hunt:
         recorded = {name: compile_seconds(self.stage, name) or 0.0 for name in set().union(*steps)}
         compiles = [name for step in steps for name in sorted(step)]
         sample = random.Random(1).choices(compiles, [recorded[name] for name in compiles], k=SAMPLE)
-        ratios = [plain / recorded[name] for name, plain in zip(sample, self.plain_seconds(sample))]
+        ratios = [plain / recorded[name] for name, plain in zip(sample, self.plain_seconds(sample), strict=True)]
         estimates = [statistics.mean(ratios) * sum(recorded[name] for name in step) for step in steps]
         error = sum(estimates) * statistics.stdev(ratios) / statistics.mean(ratios) / math.sqrt(SAMPLE)
         total = sum(estimates) + link * sum(map(bool, steps))
         row("git bisect run", f"{total / 60:.1f} ± {error / 60:.1f} CPU-minutes, for {' + '.join(str(len(step)) for step in steps)} compiles")
-        estimate, step = min(zip(estimates, map(sorted, steps)), key=lambda pair: abs(math.log(pair[0] / CONFIRMING_SECONDS + 1e-9)))
-        row("one of its steps", f"{len(step)} compiles took {sum(self.plain_seconds(step)):.0f} s, and were estimated at {estimate:.0f} s")
+        estimate = min(estimates, key=lambda seconds: abs(math.log(seconds / CONFIRMING_SECONDS + 1e-9)))
+        step = sorted(steps[estimates.index(estimate)])
+        real = sum(self.plain_seconds(step))
+        row("one of its steps", f"{len(step)} compiles took {real:.0f} s, and were estimated at {estimate:.0f} s")
         return total
 
     def try_docs(self) -> None:

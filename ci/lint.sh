@@ -22,7 +22,7 @@ if [ ! -x "$ruff" ]; then
 fi
 "$ruff" check --quiet --no-cache --config ci/ruff.toml ci tests share
 "$ruff" check --no-cache --config ci/ruff.toml --show-files ci share | grep "[.]py$" |
-    xargs mypy --strict --no-error-summary --cache-dir build/mypy
+    xargs mypy --strict --follow-imports=silent --no-error-summary --cache-dir build/mypy
 
 echo "lint: warnings as errors"
 make -s -j"$jobs" BUILD=build/strict EXTRA_FLAGS=-Werror build/strict/llboot build/strict/unit-tests

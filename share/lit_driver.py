@@ -171,7 +171,7 @@ def with_gtests_skips(write_results: Any) -> Any:
 
 
 def determine_order(tests: list[Any], _order: object) -> None:
-    tests.sort(key=lambda test: test.getFullName())  # in any other order, lit's shards overlap and miss tests
+    tests.sort(key=lambda test: str(test.getFullName()))  # in any other order, lit's shards overlap and miss tests
     if settings["describe"]:
         lit_describe.describe(tests, settings["describe"])
         sys.exit(0)

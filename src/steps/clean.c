@@ -59,9 +59,7 @@ static struct strings own_paths(const char *work)
             text_format("logs/test.{%s}.log{,.previous}", components),
             "logs/{build.log,script.log,workers.log,memory.txt}",
             "logs/slurm-{stage[1-3],suites,tests-[0-9]*,gpu-tests,verdict,install}.log",
-            "bin/"
-            "{llboot,llboot-cc,llboot-miss,hook.cmake,key.json,lit_driver.py,lit_describe.py}{,.*."
-            "tmp}",
+            "bin/{llboot{,-cc,-miss},hook.cmake,key.json,lit_{driver,describe}.py}{,.*.tmp}",
             "{plan,submitted,launcher,progress,compare}.json{,.*.tmp}",
             "{results,baseline,verdict,installed,verify}.json{,.*.tmp}", "prefix.index{,.*.tmp}");
     LIST_EACH (pattern, patterns)

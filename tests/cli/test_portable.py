@@ -114,7 +114,8 @@ class Portable(TestCase):
         self.assertEqual([path for path in root.rglob("*") if path.is_file() and bytes(self.folder) in path.read_bytes()], [])
         self.assertRegex(llboot("status", root).stdout, "tests +pass; the counts")
         for commands, name in module_commands(self.folder):
-            seen = output_of("bash", "-c", f'{commands} && printf %s "$LLVM_ROOT"', root / "share/llboot" / name, self.folder, env={"PATH": "/usr/bin:/bin"})
+            seen = output_of("bash", "-c", f'{commands} && printf %s "$LLVM_ROOT"', root / "share/llboot" / name, self.folder,
+                             env={"PATH": "/usr/bin:/bin"})
             self.assertEqual(seen, str(root), commands)
         self.assertIn("llboot-relocate first", output_of("sh", "-c", f". {root}/share/llboot/env.sh 2>&1; true"))
 
@@ -168,7 +169,8 @@ class Libraries(TestCase):
         flags = ["--build-sysroot", root, "--glibc", "2.28"]
         portable = [*flags, "--preset", "portable", "--runtimes", "none", "--components", "all"]
         for arguments, message in [(flags, "was made for a newer glibc"), (["--build-sysroot", self.folder], "lacks glibc's headers"),
-                                   ([*portable, "--glibc", "2.17"], "sysroot_linux-64=2.17"), ([*portable, "--libxml2", "static"], "there is no libxml2.a"),
+                                   ([*portable, "--glibc", "2.17"], "sysroot_linux-64=2.17"),
+                                   ([*portable, "--libxml2", "static"], "there is no libxml2.a"),
                                    ([*portable, "--libxml2", "on"], "libxml2 is missing from the build root")]:
             result = self.doctor(*arguments, code=3)
             self.assertIn(message, result.stdout + result.stderr)

@@ -20,7 +20,7 @@ class Replay(TestCase):
         return llboot_json("report", self.folder, "--cores", cores, *flags, env={"PATH": f"{self.folder}/bin:{os.environ['PATH']}"})
 
     def test_jobs_wait_for_inputs_cores_memory_and_headers(self):
-        compiles = {f"{name}.o": (seconds, "CXX || made.inc") for name, seconds in zip("abcd", (60, 60, 60, 120))}
+        compiles = {f"{name}.o": (seconds, "CXX || made.inc") for name, seconds in dict(a=60, b=60, c=60, d=120).items()}
         self.built(self.folder, {"made.inc": (10, "CUSTOM_COMMAND"), **compiles, "program": (20, "LINK a.o b.o c.o d.o"),
                                  "unasked.o": (999, "CXX"), "all": (0, "phony program")})
         self.assertEqual([self.replay(cores)["seconds"] for cores in (1, 2, 64)], [330, 210, 150])
@@ -35,7 +35,8 @@ class Replay(TestCase):
         self.assertEqual(self.replay(64)["seconds"], 10 + 30 + 60 + 20)
 
     def test_the_order_is_that_of_the_installed_ninja(self):
-        self.built(self.folder, {"a.o": (10, "CXX"), "b.o": (10, "CXX"), "c.o": (10, "CXX"), "program": (10, "LINK c.o"), "all": (0, "phony a.o b.o program")})
+        self.built(self.folder, {"a.o": (10, "CXX"), "b.o": (10, "CXX"), "c.o": (10, "CXX"), "program": (10, "LINK c.o"),
+                                 "all": (0, "phony a.o b.o program")})
         self.assertEqual([self.replay(2, ninja=version)["seconds"] for version in ("1.11.1", "1.12.1")], [30, 20])
 
     def test_the_runtimes_use_every_core_but_take_turns(self):
@@ -58,5 +59,5 @@ class Replay(TestCase):
         self.assertEqual([step["id"] for step in replays[0]["steps"]], [step["id"] for step in llboot_json("status", mini.work)["steps"]][1:])
         self.assertLessEqual({"stage1.build", "stage3.build"}, {job["step"] for job in replays[2]["critical_path"]})
         self.assertRegex(llboot("report", mini.work, "--cores", 64).stdout, r"(?s)^Replayed on 64 cores with 256.*critical path.*:: pass")
-        for flags, message in (["--cores", "0"], "not a number of cores"), (["--cores", "many"], "not a number"), (["--cores", "2", "--html"], "--html"):
-            self.assertIn(message, llboot("report", mini.work, *flags, code=2).stderr)
+        for flags, message in (["0"], "not a number of cores"), (["many"], "not a number"), (["2", "--html"], "--html"):
+            self.assertIn(message, llboot("report", mini.work, "--cores", *flags, code=2).stderr)
