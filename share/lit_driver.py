@@ -39,9 +39,37 @@ queued: list[Any] = []
 slot: Any = None
 
 
-def choose(tests: list[Any], names_file: str) -> None:
+def chosen_names() -> list[str]:
+    return [name for name in Path(settings["chosen"]).read_text(errors="surrogateescape").splitlines() if " :: " in name]
+
+
+def only_where_chosen(find_tests: Any) -> Any:
+    """Finding all of LLVM's tests takes far longer than running a few. Any folder may hold another suite."""
+    names = chosen_names()
+    suites = {name.rpartition(" :: ")[0] for name in names}
+    folders = {name[:slash] for name in names for slash, letter in enumerate(name + "/") if letter == "/"}
+
+    def find(suite: Any, path: tuple[str, ...], *rest: Any) -> Any:
+        is_aside = path and suites == {suite.name} and f"{suite.name} :: {'/'.join(path)}" not in folders
+        return [] if is_aside else find_tests(suite, path, *rest)
+
+    return find
+
+
+def discover_chosen(discover: Any, *arguments: Any) -> Any:
+    """lit gives up if it finds no test at all, and a chosen one may not exist yet."""
+    everywhere = lit.discovery.getTestsInSuite
+    lit.discovery.getTestsInSuite = only_where_chosen(everywhere)
+    with contextlib.suppress(SystemExit):
+        if tests := discover(*arguments):
+            return tests
+    lit.discovery.getTestsInSuite = everywhere
+    return discover(*arguments)
+
+
+def choose(tests: list[Any]) -> None:
     """A test of gtest's stands for all shards of its program."""
-    ranks = {name: rank for rank, name in enumerate(Path(names_file).read_text(errors="surrogateescape").splitlines())}
+    ranks = {name: rank for rank, name in enumerate(chosen_names())}
     programs = {name[:slash]: rank for name, rank in ranks.items() for slash, letter in enumerate(name) if letter == "/"}
 
     def rank_of(test: Any) -> int:
@@ -176,7 +204,7 @@ def determine_order(tests: list[Any], _order: object) -> None:
         lit_describe.describe(tests, settings["describe"])
         sys.exit(0)
     if settings["chosen"]:
-        choose(tests, settings["chosen"])
+        choose(tests)
 
 
 def main() -> None:
@@ -193,6 +221,9 @@ def main() -> None:
     lit.reports.JsonReport.write_results = with_gtests_skips(lit.reports.JsonReport.write_results)
     # A kill, or two runs at once, would garble lit's own file of times, and the next run could not start.
     lit.main.record_test_times = lambda *_: None
+    if settings["chosen"]:
+        discover = lit.discovery.find_tests_for_inputs
+        lit.discovery.find_tests_for_inputs = lambda *arguments: discover_chosen(discover, *arguments)
     if settings["slots"]:
         lit.worker._execute = admitted(lit.worker._execute)
     runpy.run_path(sys.argv[0], run_name="__main__")

@@ -9,6 +9,7 @@
 #include "os/stored.h"
 #include "os/supervise.h"
 #include "plan/plan.h"
+#include "steps/stage/folder.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -24,7 +25,7 @@ struct hunt {
     struct workbench *bench;
     struct bisection *bisection;
     struct suspects suspects;
-    json_object *state; /* "findings" by id, "reads", "intermittent" and "optimized" */
+    json_object *state; /* "findings" by id, "reads", and what was decided */
     struct described_tests found;
 };
 
@@ -297,17 +298,58 @@ static const char *good_end(const struct hunt *hunt)
     return hunt->bisection->repository ? hunt->bisection->good : NO_PATCH;
 }
 
+/* How many objects the way from the bad end to that commit compiles. */
+static size_t distance_to(const struct hunt *hunt, const char *commit)
+{
+    struct strings files = {0};
+    git_changes(hunt->bisection->repository, hunt->bisection->bad, commit, &files);
+    LIST_EACH (file, files)
+        *file = path_join(hunt->bench->plan->source, *file);
+    struct strings reached = map_keys(graph_reached_from(&hunt->bench->graph, files));
+    size_t objects = 0;
+    LIST_EACH (output, reached)
+        objects += output_is_object(*output);
+    return objects;
+}
+
+/* The way to the good end and back may compile more than the whole search, and any good commit
+ * says as much. */
+static bool good_end_can_wait(struct hunt *hunt)
+{
+    enum { FEW_OBJECTS = 100 };
+    const struct suspect *first = hunt->bisection->repository ? search_next(hunt->suspects) : NULL;
+    if (first && !hunt->bench->plan) /* it is resumed, and was decided before */
+        return json_flag(hunt->state, "good_end_waits");
+    bool waits = first && distance_to(hunt, hunt->bisection->good) >
+                              2 * distance_to(hunt, first->id) + FEW_OBJECTS;
+    json_put_bool(hunt->state, "good_end_waits", waits);
+    if (waits)
+        workbench_say(
+            "the good end would take long to build; it is checked if no later commit is good");
+    return waits;
+}
+
+static bool follows_a_good_one(struct suspects suspects, struct strings candidates)
+{
+    LIST_EACH (suspect, suspects)
+        LIST_EACH (parent, suspect->parents)
+            if (suspects.items[*parent].finding == GOOD && strings_have(candidates, suspect->id))
+                return true;
+    return false;
+}
+
 static enum exit_code search(struct hunt *hunt, bool parents_first)
 {
-    struct bisection *bisection = hunt->bisection;
     struct suspects suspects = hunt->suspects;
     enum exit_code code = check_end(hunt, suspects.items[0].id, BAD);
-    code = code == EXIT_OK ? check_end(hunt, good_end(hunt), GOOD) : code;
     if (code != EXIT_OK)
         return code;
     mark_harmless(hunt);
     LIST_EACH (suspect, suspects)
         suspect->finding = recalled(hunt, suspect->id);
+    if (!good_end_can_wait(hunt) && (code = check_end(hunt, good_end(hunt), GOOD)) != EXIT_OK)
+        return code;
+    mark_harmless(hunt); /* the good end may read other files */
     for (size_t turn = 0;; turn++) {
         struct suspect *next = parents_first && turn < suspects.items[0].parents.count
                                    ? &suspects.items[suspects.items[0].parents.items[turn]]
@@ -318,8 +360,10 @@ static enum exit_code search(struct hunt *hunt, bool parents_first)
         if (!remember(hunt, next->id, next->finding))
             return EXIT_FAILED;
     }
-    bisection->candidates = search_candidates(suspects);
-    return EXIT_OK;
+    hunt->bisection->candidates = search_candidates(suspects);
+    return follows_a_good_one(suspects, hunt->bisection->candidates)
+               ? EXIT_OK
+               : check_end(hunt, good_end(hunt), GOOD);
 }
 
 /* Some faults show only in an optimized LLVM, and a few only in an unoptimized one. Then an end

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define CHOSEN_FILE "chosen.txt"
+
 static void count(size_t done, size_t total)
 {
     if (isatty(STDERR_FILENO))
@@ -72,13 +74,17 @@ static struct strings split(const char *field, const char *separator)
     return words;
 }
 
-bool workbench_describe(struct workbench *bench, const char *component, bool kept,
-                        struct described_tests *tests)
+/* With `names`, which are lit's own, it may leave other tests out. */
+static bool describe(struct workbench *bench, const char *component, struct strings names,
+                     bool kept, struct described_tests *tests)
 {
     struct lit lit = lit_of(bench, component);
-    const char *path = path_join(lit.folder, "described.tsv");
+    const char *path = path_join(lit.folder, names.count ? "chosen.tsv" : "described.tsv"),
+               *list = names.count ? path_join(lit.folder, CHOSEN_FILE) : NULL;
     struct diag found = {0};
-    if (!kept && !(find_command(bench, &lit) && lit_describe(&lit, path, &found))) {
+    if (list && !file_write(list, strings_join(names, "\n"), bench->diag))
+        return false;
+    if (!kept && !(find_command(bench, &lit) && lit_describe(&lit, list, path, &found))) {
         bench->failure = found.failed ? found.messages.items[0].what : NULL;
         return false;
     }
@@ -98,6 +104,12 @@ bool workbench_describe(struct workbench *bench, const char *component, bool kep
             test->words = STRINGS("*");
     }
     return true;
+}
+
+bool workbench_describe(struct workbench *bench, const char *component, bool kept,
+                        struct described_tests *tests)
+{
+    return describe(bench, component, (struct strings){0}, kept, tests);
 }
 
 /* Some names of a program are links that Ninja does not know of. */
@@ -145,9 +157,12 @@ static bool find_named(struct workbench *bench, struct strings components, struc
                        struct described_tests *found)
 {
     *found = (struct described_tests){0};
+    bool has_path = false;
+    LIST_EACH (name, names)
+        has_path |= !strstr(*name, " :: ");
     LIST_EACH (component, components) {
         struct described_tests all = {0};
-        if (!workbench_describe(bench, *component, false, &all))
+        if (!describe(bench, *component, has_path ? (struct strings){0} : names, false, &all))
             return false;
         LIST_EACH (test, all)
             LIST_EACH (name, names)
@@ -200,7 +215,7 @@ void workbench_run(struct workbench *bench, const char *component, struct string
                    struct results *results)
 {
     struct lit lit = lit_of(bench, component);
-    const char *list = path_join(lit.folder, "chosen.txt");
+    const char *list = path_join(lit.folder, CHOSEN_FILE);
     size_t first = results->tests.count;
     lit.total = names.count;
     if (!names.count || supervise_stop_signal() || !find_command(bench, &lit) ||

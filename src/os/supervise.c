@@ -61,7 +61,8 @@ bool line_reader_read(struct line_reader *reader, int log,
     for (ssize_t i = 0; i < length; i++) {
         if (block[i] == '\n') {
             reader->line[reader->length] = '\0';
-            line(context, text_strip_escapes(reader->line));
+            if (line)
+                line(context, text_strip_escapes(reader->line));
             reader->length = 0;
         } else if (reader->length < sizeof reader->line - 1) {
             reader->line[reader->length++] = block[i];

@@ -6,7 +6,7 @@
 
 struct observer {
     void *context;
-    void (*line)(void *context, const char *line); /* borrowed, without colours */
+    void (*line)(void *context, const char *line); /* borrowed, without colours; may be NULL */
     bool measures;                                 /* the memory of all its processes together */
 };
 

@@ -246,6 +246,22 @@ class Bisect(TestCase):
         project.run("try", "HEAD~2")
         self.assertTrue(is_optimized())
 
+    def test_a_good_end_that_is_far_to_build_is_checked_only_if_nothing_else_is_good(self):
+        project = self.project
+        project.append("CMakeLists.txt", "file(GLOB many many/*.c)\ntarget_sources(Support PRIVATE ${many})\n")
+        for number in range(110):
+            write(project.llvm / f"many/{number}.c", '#include "all.h"\n')
+        write(project.llvm / "many/all.h", "")
+        commits = [commit_all(project.source)]
+        for number in range(8):
+            project.miscompile() if number == 4 else project.append("lib/Core/Add.cpp" if number else "many/all.h", "// more\n")
+            commits.append(commit_all(project.source))
+        result = llboot("bisect", commits[0], "HEAD", "--test", ANSWER, "--json", *project.arguments())
+        self.assertEqual(json.loads(result.stdout)["first_bad"], commits[5])
+        self.assertNotIn(f"trying {commits[0]}", result.stderr)
+        red = llboot("bisect", commits[0], "HEAD", "--test", "Clang :: Other/red.test", *project.arguments("--build-type", "Release"), code=3)
+        self.assertRegex(red.stderr, "(?s)would take long to build.*fails too")
+
     def test_a_script_a_flaky_failure_and_wrong_ends(self):
         project, tally = self.project, self.folder / "tally"
         write(project.llvm / "lib/Support/Broken.cpp", "broken\n")
@@ -255,7 +271,7 @@ class Bisect(TestCase):
         culprit = commit_all(project.source)
         project.append("lib/Core/Add.cpp", "// more\n")
         commit_all(project.source)
-        sometimes = script(self.folder / "check", f'echo >>{tally}; [ $(($(wc -l <{tally}) % 4)) != 0 ] || [ "$("$CC" --answer)" = {MINI_ANSWER} ]')
+        sometimes = script(self.folder / "check", f'echo checking | tee -a {tally}; [ $(($(wc -l <{tally}) % 4)) != 0 ] || [ "$("$CC" --answer)" = {MINI_ANSWER} ]')
         found = project.run("bisect", project.base, "HEAD", "--run", sometimes, code=3)
         self.assertEqual([found[key] for key in ("first_bad", "candidates", "unbuildable")], [None, [broken, culprit], [broken]])
         for ends, test, code, message in [((culprit, "HEAD"), ANSWER, 3, "fails too"), (("HEAD", culprit), ANSWER, 2, "is no ancestor"),

@@ -122,10 +122,11 @@ bool lit_is_script(const char *path)
     return strings_match(STRINGS("?(llvm-)lit?(.py)"), path_name(path));
 }
 
-bool lit_describe(struct lit *lit, const char *path, struct diag *diag)
+bool lit_describe(struct lit *lit, const char *chosen, const char *path, struct diag *diag)
 {
     const char *log_path = path_join(lit->folder, "describe.log");
-    struct command command = driven(lit, (struct lit_request){0}, path, (struct strings){0});
+    struct command command =
+        driven(lit, (struct lit_request){.chosen = chosen}, path, (struct strings){0});
     return !lit_start(lit, command, (struct strings){0}, log_path, NULL).status ||
            lit_failed_to_start(lit, log_path, diag);
 }

@@ -35,8 +35,9 @@ struct lit lit_for(const struct plan *plan, const struct test_run *run);
 
 /* Runs tests within the build's budget, and returns how many lit selected. */
 size_t lit_run(struct lit *lit, struct lit_request request, struct results *results);
-/* Writes what share/lit_describe.py says to `path`. It needs lit's own command. */
-bool lit_describe(struct lit *lit, const char *path, struct diag *diag);
+/* Writes what share/lit_describe.py says to `path`: of all tests, or at least of those in the file
+ * `chosen`. It needs lit's own command. */
+bool lit_describe(struct lit *lit, const char *chosen, const char *path, struct diag *diag);
 
 /* Runs any command as these tests would be run. `arguments` are for lit. */
 struct outcome lit_start(struct lit *lit, struct command command, struct strings arguments,
