@@ -271,7 +271,8 @@ class Bisect(TestCase):
         culprit = commit_all(project.source)
         project.append("lib/Core/Add.cpp", "// more\n")
         commit_all(project.source)
-        sometimes = script(self.folder / "check", f'echo checking | tee -a {tally}; [ $(($(wc -l <{tally}) % 4)) != 0 ] || [ "$("$CC" --answer)" = {MINI_ANSWER} ]')
+        sometimes = script(self.folder / "check",
+                           f'echo checking | tee -a {tally}; [ $(($(wc -l <{tally}) % 4)) != 0 ] || [ "$("$CC" --answer)" = {MINI_ANSWER} ]')
         found = project.run("bisect", project.base, "HEAD", "--run", sometimes, code=3)
         self.assertEqual([found[key] for key in ("first_bad", "candidates", "unbuildable")], [None, [broken, culprit], [broken]])
         for ends, test, code, message in [((culprit, "HEAD"), ANSWER, 3, "fails too"), (("HEAD", culprit), ANSWER, 2, "is no ancestor"),
