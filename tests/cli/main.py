@@ -12,11 +12,12 @@ from pathlib import Path
 
 # They take longest, so they start first.
 SLOW = ("test_offload", "test_real_llvm", "test_hunt", "test_kills", "test_optimize", "test_suites", "test_bootstrap", "test_install",
-        "test_freshness", "test_prefix", "test_random_changes", "test_store")
+        "test_freshness", "test_prefix", "test_random_changes", "test_store", "test_portable")
 # They start llboot thousands of times, which is slow under the sanitizers, so CI gives them a plain
 # build. Only `make check SANITIZE=1` has the sanitizers on the code that they alone reach.
 BUSY = ("test_hunt", "test_store", "test_bootstrap.Changes", "test_bootstrap.Compare", "test_offload", "test_sites", "test_real_llvm",
-        "test_kills", "test_suites", "test_install", "test_optimize", "test_ccache", "test_freshness", "test_prefix", "test_random_changes")
+        "test_kills", "test_suites", "test_install", "test_optimize", "test_ccache", "test_freshness", "test_prefix", "test_random_changes",
+        "test_portable.Portable", "test_releases")
 classes = {}
 
 
@@ -71,5 +72,7 @@ with tempfile.TemporaryDirectory(prefix="llboot-test-") as scratch:
     os.environ["LLBOOT_SCRATCH"] = scratch
     for name in "MAKELEVEL", "MAKEFLAGS":  # the tests' own make must not know of `make check`
         os.environ.pop(name, None)
+    # Every start of llboot tries each python3, and pyenv's script takes longer than all else.
+    os.environ["PATH"] = ":".join(folder for folder in os.environ["PATH"].split(":") if not folder.endswith("/shims"))
     status = main()
 sys.exit(status)

@@ -86,7 +86,7 @@ class Try(TestCase):
         self.assertFalse((project.work / "results.json").exists())
         self.assertIn("LLVM_ENABLE_ASSERTIONS:UNINITIALIZED=ON", (project.work / "try/stage1/CMakeCache.txt").read_text())
 
-        text = llboot("try", "HEAD", "--markdown", *project.arguments(), code=3)
+        text = llboot("try", "HEAD", "--markdown", *project.arguments("--jobs", 1), code=3)
         self.assertTrue(text.stdout.startswith("## Verdict: fail, with 1 new failure"))
         self.assertLess(text.stderr.index(f"FAIL: {ANSWER}"), text.stderr.index("FAIL: Clang :: Other/red.test"))
         self.assertEqual(project.run("bisect", project.base, commit_all(project.source))["first_bad"], git(project.source, "rev-parse", "HEAD"))

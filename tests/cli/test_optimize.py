@@ -123,7 +123,7 @@ class ThinLto(TestCase):
         self.mini = Mini(self.folder, "--optimize", "thinlto", "--stages", "2", "--no-install")
         self.stage = self.mini.work / "stage2"
         # lld leaves a file in a link's cache for each module that it generates code for.
-        edit(self.mini.source / "llvm/CMakeLists.txt", "install(TARGETS clang Core Support)", f"""if(LLVM_ENABLE_LTO)
+        edit(self.mini.source / "llvm/CMakeLists.txt", "install(TARGETS Core Support)", f"""if(LLVM_ENABLE_LTO)
   target_link_options(clang PRIVATE -Wl,--thinlto-cache-dir=cache-clang)
   foreach(name {" ".join(self.PROGRAMS[1:])})
     add_executable(my-${{name}} tools/driver.c)

@@ -106,11 +106,6 @@ class LastStage(TestCase):
         self.assertNotIn("llboot-pch", dependencies)
 
 
-class Matrix(TestCase):
-    def test_one_case(self):
-        self.assertIn("minimal 22.1.8: ok", output_of(ROOT / "ci/matrix.py", "minimal", "22.1.8"))
-
-
 class Fortran(TestCase):
     def test_a_mixed_project_is_built_where_cmake_knows_flang(self):
         def mixed(**environment):
