@@ -33,8 +33,9 @@ if(LLBOOT_PCH)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-DLLBOOT_PCH>")
 endif()
 
-# The launcher does this for C and C++, but assembly does not pass through it.
-add_compile_options("$<$<COMPILE_LANGUAGE:ASM>:-fdebug-prefix-map=${llboot_work}/=>")
+# The launcher does this for C and C++, but assembly does not pass through it. compiler-rt would
+# drop a compile option.
+string(APPEND CMAKE_ASM_FLAGS " \"-fdebug-prefix-map=${llboot_work}/=\"")
 
 # A profile names a static function with its file. Without the folders, it serves any source tree.
 if(LLBOOT_PGO)

@@ -21,20 +21,25 @@ python_modules:
 python_headers: {packages: python3-dev python3-devel python}
 
 # By their recipe keys. Each is needed where a stage has one of its switches on.
-# `static` has the CMake variables that take an archive, each with the name of that library.
+# `static` has the CMake variables that take an archive, each with the name of that library; `calls` is what LLVM takes from it.
 libraries:
   zlib: {switch: LLVM_ENABLE_ZLIB, pkg_config: zlib, header: zlib.h, link: -lz, licence: Zlib, packages: zlib1g-dev zlib-devel zlib,
+    calls: compress2 uncompress deflate,
     static: {ZLIB_LIBRARY: z},
     static_packages: {packages: zlib1g-dev zlib-static zlib}}
   zstd: {switch: LLVM_ENABLE_ZSTD, pkg_config: libzstd, header: zstd.h, link: -lzstd, licence: BSD-3-Clause, packages: libzstd-dev libzstd-devel zstd,
+    calls: ZSTD_compress2 ZSTD_compressStream2 ZSTD_decompress,
     static: {zstd_LIBRARY: zstd, zstd_STATIC_LIBRARY: zstd},
     static_packages: {packages: libzstd-dev libzstd-static zstd-static}}
   libxml2: {switch: LLVM_ENABLE_LIBXML2, pkg_config: libxml-2.0, header: libxml/parser.h, link: -lxml2, licence: MIT, packages: libxml2-dev libxml2-devel libxml2,
+    calls: xmlReadMemory xmlDocDumpFormatMemoryEnc,
     static: {LIBXML2_LIBRARY: xml2},
     static_packages: {packages: libxml2-dev libxml2-static libxml2}}
   libffi: {switch: LLVM_ENABLE_FFI, pkg_config: libffi, header: ffi.h, link: -lffi, licence: MIT, packages: libffi-dev libffi-devel libffi,
+    calls: ffi_call,
     static: {FFI_LIBRARIES: ffi, FFI_STATIC_LIBRARIES: ffi}}
   ncurses: {switch: LLVM_ENABLE_TERMINFO LLDB_ENABLE_CURSES, pkg_config: tinfo, header: term.h, link: -ltinfo, licence: X11, packages: libncurses-dev ncurses-devel ncurses,
+    calls: setupterm tigetnum,
     static: {Terminfo_LIBRARIES: tinfo, TINFO_LIBRARIES: tinfo, CURSES_EXTRA_LIBRARY: tinfo, CURSES_NCURSES_LIBRARY: ncurses,
       CURSES_CURSES_LIBRARY: ncurses, CURSES_FORM_LIBRARY: form, PANEL_LIBRARIES: panel},
     static_packages: {packages: libncurses-dev ncurses-static ncurses}}

@@ -116,8 +116,8 @@ static const char *how_to_get_old_root(const struct config *config)
                        floor && version_compare(floor, "2.28") < 0 ? "2.17" : "2.28");
 }
 
-/* All of it goes into a shared library, so what is not position-independent or needs a newer glibc
- * shows. */
+/* What LLVM takes from it goes into a shared library, so code that is not position-independent or
+ * needs a newer glibc shows. */
 static void examine_static_library(const struct bench *bench, const char *name)
 {
     const struct config *config = bench->config;
@@ -141,8 +141,10 @@ static void examine_static_library(const struct bench *bench, const char *name)
     bool full = config_is_on(config, OPT_FULL_LLVM), shared = config_is_on(config, OPT_PIC);
     struct strings flags = search_flags(bench, STRINGS(name));
     strings_add_all(&flags, STRINGS(config_static_link_flag(config), shared ? "-shared" : "-no-pie",
-                                    "-fPIC", "-pthread", "-Wl,-z,text,-z,defs,--whole-archive",
-                                    archive, "-Wl,--no-whole-archive"));
+                                    "-fPIC", "-pthread",
+                                    text_format("-Wl,-z,text,-z,defs,-u,%s",
+                                                strings_join(node_words(known, "calls"), ",-u,")),
+                                    archive));
     LIST_EACH (need, library->needs)
         if (!full || !text_equal(*need, "-lstdc++"))
             strings_add(&flags, *need);

@@ -146,9 +146,9 @@ class Libraries(TestCase):
         first, _, last = (stage["cmake"] for stage in llboot_json("plan", *mini.arguments())["stages"])
         self.assertRegex(first["ZLIB_LIBRARY"], r"^/usr/lib.*/libz\.a$")
         self.assertRegex(last["CMAKE_CXX_STANDARD_LIBRARIES"], r"/liblzma\.a")
-        self.assertRegex(self.doctor("--zlib", "static").stdout, r"zlib .*libz\.a")
+        self.assertRegex(self.doctor("--preset", "portable").stdout, r"(?s)zlib .*libz\.a.*libzstd\.a")
 
-        source = write(self.folder / "own/z.c", "int value; int *where(void) { return &value; }\n")
+        source = write(self.folder / "own/z.c", "int value; int *compress2(void) { return &value; }\n")
         (self.folder / "own/lib").mkdir()
         output_of("gcc", "-fno-pic", "-c", source, "-o", self.folder / "z.o")
         output_of("ar", "rc", self.folder / "own/lib/libz.a", self.folder / "z.o")
