@@ -7,14 +7,11 @@ docs/performance.md has the method. The first run builds LLVM with clang-22 in F
 import contextlib
 import ctypes
 import json
-import math
 import os
-import random
 import resource
 import shlex
 import shutil
 import signal
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -25,10 +22,8 @@ sys.dont_write_bytecode = True
 from baseline import cpu_seconds, on_every_core
 from bench import LLBOOT, row
 from hunt_history import MISCOMPILED, RIGHT, WRONG, History, git, make_history
-from recorded import compile_seconds, logged_seconds
+from recorded import logged_seconds
 
-SAMPLE = 40
-CONFIRMING_SECONDS = 120  # the step that is nearest to this is also compiled for real
 PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -109,20 +104,13 @@ class Hunt:
         git(self.source, "bisect", "reset")
         return steps
 
-    def estimate_git(self) -> float:
+    def time_git(self) -> float:
+        """Each file that its steps compile is compiled once, and counted as often."""
         steps, link = self.steps_of_git(), logged_seconds(self.stage)["bin/llc"]
-        recorded = {name: compile_seconds(self.stage, name) or 0.0 for name in set().union(*steps)}
-        compiles = [name for step in steps for name in sorted(step)]
-        sample = random.Random(1).choices(compiles, [recorded[name] for name in compiles], k=SAMPLE)
-        ratios = [plain / recorded[name] for name, plain in zip(sample, self.plain_seconds(sample), strict=True)]
-        estimates = [statistics.mean(ratios) * sum(recorded[name] for name in step) for step in steps]
-        error = sum(estimates) * statistics.stdev(ratios) / statistics.mean(ratios) / math.sqrt(SAMPLE)
-        total = sum(estimates) + link * sum(map(bool, steps))
-        row("git bisect run", f"{total / 60:.1f} ± {error / 60:.1f} CPU-minutes, for {' + '.join(str(len(step)) for step in steps)} compiles")
-        estimate = min(estimates, key=lambda seconds: abs(math.log(seconds / CONFIRMING_SECONDS + 1e-9)))
-        step = sorted(steps[estimates.index(estimate)])
-        real = sum(self.plain_seconds(step))
-        row("one of its steps", f"{len(step)} compiles took {real:.0f} s, and were estimated at {estimate:.0f} s")
+        objects = sorted({name for step in steps for name in step})
+        seconds = dict(zip(objects, self.plain_seconds(objects), strict=True))
+        total = sum(seconds[name] for step in steps for name in step) + link * sum(map(bool, steps))
+        row("git bisect run", f"{total / 60:.1f} CPU-minutes, for {' + '.join(str(len(step)) for step in steps)} compiles")
         return total
 
     def try_docs(self) -> None:
@@ -145,10 +133,11 @@ class Hunt:
         return failure.removeprefix("FAIL: ")
 
     def bisect(self, test: str, plain: float) -> None:
-        seconds, answer = timed([LLBOOT, "bisect", self.history.good, self.history.bad, "--test", test, *self.flags])
+        with tempfile.TemporaryDirectory(prefix="llboot-bench-") as empty:  # an earlier run's objects would be in ccache
+            seconds, answer = timed([LLBOOT, "bisect", self.history.good, self.history.bad, "--test", test, *self.flags[:-1], empty])
         if self.history.culprit not in answer:
             raise SystemExit(f"bisect blames {answer}")
-        row("bisect", f"{seconds / 60:.1f} CPU-minutes, {plain / seconds:.1f} times less, and the right commit")
+        row("bisect", f"{seconds / 60:.1f} CPU-minutes, {seconds / plain:.2f} of that, and the right commit")
 
 
 def main() -> None:
@@ -156,7 +145,7 @@ def main() -> None:
     hunt = Hunt(Path(sys.argv[1]).resolve()) if len(sys.argv) == 2 else sys.exit(__doc__)
     hunt.try_docs()
     test = hunt.try_miscompile()
-    hunt.bisect(test, hunt.estimate_git())
+    hunt.bisect(test, hunt.time_git())
 
 
 if __name__ == "__main__":

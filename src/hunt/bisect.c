@@ -9,7 +9,6 @@
 #include "os/stored.h"
 #include "os/supervise.h"
 #include "plan/plan.h"
-#include "steps/stage/folder.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -156,19 +155,26 @@ static enum finding recalled(const struct hunt *hunt, const char *id)
     return finding;
 }
 
+static struct strings tools_of(const struct hunt *hunt)
+{
+    struct strings tools =
+        hunt->bisection->script ? STRINGS("clang", "lld", "flang") : (struct strings){0};
+    LIST_EACH (test, hunt->found)
+        strings_add_all(&tools, workbench_tools_of(hunt->bench, test));
+    return tools;
+}
+
 /* The files of the source that went into the tools, or that the tests name. */
 static void note_reads(struct hunt *hunt)
 {
     const struct workbench *bench = hunt->bench;
-    struct strings tools = hunt->bisection->script ? STRINGS("clang", "lld", "flang")
-                                                   : (struct strings){0},
-                   paths = {0};
+    struct strings paths = {0};
     LIST_EACH (test, hunt->found) {
-        strings_add_all(&tools, workbench_tools_of(bench, test));
+
         strings_add_all(&paths, test->paths);
         strings_add(&paths, test->file);
     }
-    strings_add_all(&paths, map_keys(graph_needed_for(&bench->graph, tools)));
+    strings_add_all(&paths, map_keys(graph_needed_for(&bench->graph, tools_of(hunt))));
     LIST_EACH (path, paths)
         if (path_below(*path, bench->plan->source))
             json_put_bool(json_get(hunt->state, "reads"), path_below(*path, bench->plan->source),
@@ -298,17 +304,25 @@ static const char *good_end(const struct hunt *hunt)
     return hunt->bisection->repository ? hunt->bisection->good : NO_PATCH;
 }
 
-/* How many objects the way from the bad end to that commit compiles. */
-static size_t distance_to(const struct hunt *hunt, const char *commit)
+static bool is_among(const char *path, const void *paths)
+{
+    return map_get(*(const struct map *)paths, path) != NULL;
+}
+
+/* How many of the tools' objects read a file that differs between the bad end and that commit. What
+ * lies behind TableGen is left out, since it mostly writes what it wrote before. */
+static size_t distance_to(const struct hunt *hunt, struct map needed, const char *commit)
 {
     struct strings files = {0};
     git_changes(hunt->bisection->repository, hunt->bisection->bad, commit, &files);
     LIST_EACH (file, files)
         *file = path_join(hunt->bench->plan->source, *file);
-    struct strings reached = map_keys(graph_reached_from(&hunt->bench->graph, files));
+    struct map changed = map_of(files);
+    struct strings readers =
+        map_keys(ninja_deps_readers(&hunt->bench->graph.deps, is_among, &changed));
     size_t objects = 0;
-    LIST_EACH (output, reached)
-        objects += output_is_object(*output);
+    LIST_EACH (object, readers)
+        objects += map_get(needed, *object) != NULL;
     return objects;
 }
 
@@ -320,8 +334,10 @@ static bool good_end_can_wait(struct hunt *hunt)
     const struct suspect *first = hunt->bisection->repository ? search_next(hunt->suspects) : NULL;
     if (first && !hunt->bench->plan) /* it is resumed, and was decided before */
         return json_flag(hunt->state, "good_end_waits");
-    bool waits = first && distance_to(hunt, hunt->bisection->good) >
-                              2 * distance_to(hunt, first->id) + FEW_OBJECTS;
+    struct map needed =
+        first ? graph_needed_for(&hunt->bench->graph, tools_of(hunt)) : (struct map){0};
+    bool waits = first && distance_to(hunt, needed, hunt->bisection->good) >
+                              2 * distance_to(hunt, needed, first->id) + FEW_OBJECTS;
     json_put_bool(hunt->state, "good_end_waits", waits);
     if (waits)
         workbench_say(
