@@ -49,6 +49,7 @@ class Runtimes(TestCase):
     @classmethod
     def setUpClass(cls):
         cls.home = scratch_folder()
+        cls.addClassCleanup(shutil.rmtree, cls.home, ignore_errors=True)
         cls.work, cls.prefix = cls.home / "work", cls.home / "prefix"
         cls.before = installed_files()
         cls.half_a_cuda = script(cls.home / "cuda/bin/ptxas", "exit 1").parents[1]

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 
 from support import ROOT, TestCase, installed_llvm, llboot, llboot_json, output_of, real_source, scratch_folder, script
 
@@ -69,6 +70,7 @@ class LastStage(TestCase):
     @classmethod
     def setUpClass(cls):
         folder = scratch_folder()
+        cls.addClassCleanup(shutil.rmtree, folder, ignore_errors=True)  # and not at the end, on one core
         build(folder, *GPUS, "--stages", "1", "--host-cc", "clang-22", "--until", "stage1.headers")
         cls.work, cls.stage = folder / "work", folder / "work/stage1"
         cls.plan = json.loads((cls.work / "plan.json").read_text())
