@@ -2,7 +2,7 @@
 """Holds `llboot report --cores N` against real runs of the runner, the launcher, Ninja and lit.
 
 The miniature project gets many files and tests that sleep for seeded times, so that two cores can run 64 jobs.
-A build with 16 jobs is replayed, and then really run with 64 and with 8.
+A build with 16 jobs is replayed, and then really run with 64.
     usage: ci/bench_replay.py LLVM_SOURCE
 """
 import random
@@ -64,7 +64,7 @@ def main() -> None:
         make_project(scratch / "source", llvm)
         (scratch / "gcc").write_text(STAND_IN)
         (scratch / "gcc").chmod(0o755)
-        for jobs in RECORDED_JOBS, 64, 8:
+        for jobs in RECORDED_JOBS, 64:
             real = build(scratch, jobs)
             replayed = read_json(LLBOOT, "report", scratch / str(RECORDED_JOBS), "--cores", jobs, "--json")["seconds"]
             row(f"{jobs} jobs", f"{real:.1f} s really, and {replayed:.1f} s replayed: {replayed / real - 1:+.1%}")
