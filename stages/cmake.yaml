@@ -8,6 +8,7 @@
 #   profile-runtime: the stage that builds the instrumented one
 #   optimize-pgo, optimize-thinlto, optimize-bolt
 #   batch        many files to a compile
+#   pruned       it leaves out the files that it never runs
 #   precompile   with precompiled headers
 #   shared-code  its programs keep their code in shared libraries; only for shortcuts.yaml
 #   device       there is a GPU to build a device runtime for; nvidia and amd say whose
@@ -30,6 +31,10 @@
   set:
     CMAKE_UNITY_BUILD: ON
     CMAKE_UNITY_BUILD_BATCH_SIZE: 16
+
+- when: pruned
+  set:
+    LLBOOT_PRUNED: ON
 
 - when: precompile
   set:

@@ -4,6 +4,7 @@
 # A second figure is added for each megabyte of a batch's own source files, fitted to those builds.
 "thinlto *Linking CXX executable bin/clang-[0-9]*": 3700 # only a stage with thinlto has this word
 "thinlto *Linking CXX executable bin/lld": 2400
+"*/Unity/unity_pruned_*": 0.05
 "*flang/unittests/*Unity/unity_*_cxx.cxx.o": 10
 "*unittests/*Unity/unity_*_cxx.cxx.o": 6 350
 "*flang/lib/Optimizer/*Unity/unity_*_cxx.cxx.o": 37

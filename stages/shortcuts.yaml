@@ -6,6 +6,11 @@
   compiles: "*clangCodeGen.dir/*"
   flags: -fno-tree-pta
 
+# GCC first collects its garbage at 1 GiB, and not at 128 MiB. That saves an eighth of a batch's time.
+- when: by-gcc no-final
+  compiles: "*"
+  flags: --param=ggc-min-heapsize=1048576
+
 # This inlining comes after the counters are placed, so the profile is the same without it.
 - when: instrumented
   compiles: "*"

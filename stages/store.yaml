@@ -8,4 +8,4 @@ kept:
   - include/c++
   - include/*-linux-*
 # The step `prepare` writes the .cfg files, and `boost` its own clang. llvm-lit names the work directory.
-except: ["bin/*.cfg", "bin/llboot-*", bin/llvm-lit]
+except: ["bin/*.cfg", "bin/llboot-@(boosted|pruned)*", bin/llvm-lit]

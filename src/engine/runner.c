@@ -208,6 +208,13 @@ static void consider(struct runner *runner, const struct step *step)
     runner->executor->start(runner->executor->context, step, start.key, was_cut);
 }
 
+static void reconsider_settled_steps(struct runner *runner)
+{
+    LIST_EACH (step, runner->plan->steps)
+        if (slot_of(runner, step)->phase == SETTLED)
+            slot_of(runner, step)->phase = WAITING;
+}
+
 static void begin_another_pass(struct runner *runner, const struct ending *ending)
 {
     if (++runner->passes == MOST_PASSES) {
@@ -216,9 +223,7 @@ static void begin_another_pass(struct runner *runner, const struct ending *endin
         diag_remedy(runner->diag, "build again once that has stopped");
         halt(runner, EXIT_FAILED);
     }
-    LIST_EACH (step, runner->plan->steps)
-        if (slot_of(runner, step)->phase == SETTLED)
-            slot_of(runner, step)->phase = WAITING;
+    reconsider_settled_steps(runner);
 }
 
 static void conclude(struct runner *runner, struct ending ending)
@@ -238,6 +243,7 @@ static void conclude(struct runner *runner, struct ending ending)
         emit(runner, (struct event){EVENT_NOTE, step,
                                     text_format("%s failed because %s; trying once more", step->id,
                                                 ending.again)});
+        reconsider_settled_steps(runner);
         return;
     }
     enum event_kind kind = ending.state == DONE     ? EVENT_DONE

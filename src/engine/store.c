@@ -157,7 +157,9 @@ void store_add(const char *store, long long limit, struct store_entry entry, con
                struct diag *diag)
 {
     const char *own = own_folder(store);
-    if (store_find(store, entry.key, &(struct store_entry){0}))
+    struct store_entry known;
+    /* A stage that had left a part out has more files once it is completed. */
+    if (store_find(store, entry.key, &known) && known.files.count >= entry.files.count)
         return;
     LIST_EACH (file, entry.files)
         entry.bytes += file->size;

@@ -13,9 +13,13 @@ static bool says(const char *output, const char *const *phrases)
 
 enum failure failure_of(const struct outcome *outcome)
 {
-    static const char *const machine[] = {"No space left on device", "Disk quota exceeded",
-                                          "Input/output error",      "Terminated signal",
-                                          "Interrupt signal",        NULL};
+    static const char *const machine[] = {"No space left on device",
+                                          "Disk quota exceeded",
+                                          "Input/output error",
+                                          "Terminated signal",
+                                          "Interrupt signal",
+                                          "built without a part that it needs",
+                                          NULL};
     static const char *const memory[] = {"Killed signal",
                                          "execute command: Killed",
                                          "signal 9 [",

@@ -58,12 +58,15 @@ void launch_book(struct launch *launch, const struct outcome *outcome)
 struct outcome launch_run(struct launch *launch, struct strings argv, long long expected_memory)
 {
     const struct invocation *invocation = &launch->invocation;
-    /* Compilers spend much of their time in page faults; large pages avoid most of them. */
+    /* Compilers spend much of their time in page faults; large pages avoid most of them. A longer
+     * cache of freed blocks spares malloc some of its searches. */
     struct command command = {
         .argv = argv,
         .program = text_equal(argv.items[0], invocation->compiler) ? launch->program : NULL,
         .environment = STRINGS(
-            "LC_ALL=C.UTF-8", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216",
+            "LC_ALL=C.UTF-8",
+            "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc."
+            "tcache_count=4000",
             text_format("CLANG_CRASH_DIAGNOSTICS_DIR=%s/" CRASH_FOLDER, launch->settings.work))};
     struct budget budget = launch_budget(launch);
     double asked = clock_seconds();

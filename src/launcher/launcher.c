@@ -11,7 +11,7 @@ static const struct technique *const techniques[] = {
     /* rewrite the command */
     &shortcuts_technique, &prefix_map_technique, &debug_prefix_map_technique,
     /* partition it */
-    &batch_technique, &record_technique, &pch_technique, &local_pch_technique,
+    &prune_technique, &batch_technique, &record_technique, &pch_technique, &local_pch_technique,
     /* check what comes back */
     &crash_technique, &memory_technique,
     /* execute */

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/units.h"
+#include "launcher/techniques/prune.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -53,6 +54,8 @@ struct outcome link_program(struct launch *launch)
 {
     const struct launcher_settings *budget = &launch->settings;
     struct strings argv = launch->record.argv;
+    if (!prune_guard_link(&argv, &launch->diag))
+        return (struct outcome){.status = EXIT_FAILED, .output = ""};
     bool traced = true;
     LIST_EACH (word, argv)
         traced &= !strings_match(STRINGS("--target=@(nvptx|amdgcn|spirv)*"), *word);
@@ -72,6 +75,8 @@ struct outcome link_program(struct launch *launch)
             argv.items[argv.count - 1] = "-Wl,--thinlto-jobs=1";
         outcome = launch_run(launch, argv, budget->memory);
     }
+    if (outcome.status)
+        prune_note_failed_link(outcome.output);
     if (traced)
         record_inputs(launch, &outcome);
     return outcome;

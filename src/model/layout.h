@@ -46,7 +46,11 @@
 #define STAGE_FOLDERS "{stage[1-3],instrumented}"
 #define PROBE_FOLDER "probe"    /* only while that step runs */
 #define PCH_FOLDER "llboot-pch" /* in a stage */
-#define RECORD_SUFFIX ".llboot" /* beside each object */
+/* In a stage that has left files out. It is empty until a program has needed one of them. */
+#define MISSED_PATH "bin/llboot-missed.txt"
+#define PRUNED_FILE "llboot-pruned.txt" /* the table of those files */
+#define WHOLE_PREFIX "llboot-whole-"    /* what a pruned program then starts in its own place */
+#define RECORD_SUFFIX ".llboot"         /* beside each object */
 /* Where compilers leave the files that reproduce a crash; a Slurm job's TMPDIR would not last. */
 #define CRASH_FOLDER "crashes"
 #define PROFILE_PATH "profile/clang.profdata"

@@ -62,6 +62,7 @@ struct stage {
     const char *name, *folder;
     long long number;
     bool final, by_gcc, batch, pch;
+    bool pruned;       /* it leaves out the files that it never runs */
     bool instrumented; /* it stands beside stage 2, and is built only to be trained */
     bool storable;
     /* Its bytes ship, or shape what ships. So they must follow from its key alone, and not from the

@@ -46,6 +46,7 @@ const struct field stage_fields[] = {
     FIELD(stage, targets),
     FIELD(stage, batch),
     FIELD(stage, pch),
+    FIELD(stage, pruned),
     FIELD(stage, cmake),
     FIELD(stage, gcc_folder),
     FIELD(stage, sysroot),

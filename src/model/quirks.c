@@ -28,3 +28,8 @@ struct strings llvm_batch_tables(const char *llvm)
             strings_add(&tables, data_text(llvm_data_name(major, "batches.txt")));
     return tables;
 }
+
+const char *llvm_pruned_table(const char *llvm)
+{
+    return data_text(llvm_data_name(version_major(llvm), "pruned.txt"));
+}

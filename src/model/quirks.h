@@ -11,5 +11,7 @@ const char *llvm_data_name(int major, const char *name);
 
 /* The texts of the shipped tables of batches, in the order in which they apply. */
 struct strings llvm_batch_tables(const char *llvm);
+/* The files that a stage which is thrown away leaves out; NULL if this version has no table. */
+const char *llvm_pruned_table(const char *llvm);
 
 #endif

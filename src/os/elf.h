@@ -37,6 +37,13 @@ bool elf_examine(const char *path, struct elf_facts *facts);
 const char *elf_newest_version(const struct elf_facts *facts, const char *family,
                                const char *newest);
 
+struct elf_symbols {
+    struct strings defined, needed; /* a weak reference is no need */
+};
+
+/* The global symbols of this object, or of this archive's. */
+void elf_add_symbols(const char *path, struct elf_symbols *symbols);
+
 /* "zlib" and "zstd", as far as sections of this object, or of this archive's, are compressed so. */
 struct strings elf_compressions(const char *path);
 

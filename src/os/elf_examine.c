@@ -61,26 +61,52 @@ bool elf_examine(const char *path, struct elf_facts *facts)
     return ok && facts->sections.count;
 }
 
-static void add_compressions(Elf *elf, struct strings *found)
+/* Calls `visit` for each section of an object, or of an archive's objects. */
+static void each_section(const char *path, void (*visit)(Elf *, Elf_Scn *, void *), void *context)
 {
-    GElf_Chdr compression;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-        if (gelf_getchdr(section, &compression))
-            strings_add_once(found, compression.ch_type == ELFCOMPRESS_ZLIB ? "zlib" : "zstd");
-}
-
-struct strings elf_compressions(const char *path)
-{
-    struct strings found = {0};
     elf_version(EV_CURRENT);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    Elf *whole = elf_begin(descriptor, ELF_C_READ, NULL), *member;
-    for (Elf_Cmd next = ELF_C_READ; whole && (member = elf_begin(descriptor, next, whole));) {
-        add_compressions(member, &found);
+    Elf *whole = elf_begin(descriptor, ELF_C_READ_MMAP, NULL), *member;
+    for (Elf_Cmd next = ELF_C_READ_MMAP; whole && (member = elf_begin(descriptor, next, whole));) {
+        for (Elf_Scn *section = NULL; (section = elf_nextscn(member, section));)
+            visit(member, section, context);
         next = elf_next(member);
         elf_end(member);
     }
     elf_end(whole);
     close(descriptor);
+}
+
+static void add_symbols(Elf *elf, Elf_Scn *section, void *context)
+{
+    struct elf_symbols *symbols = context;
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
+        return;
+    Elf_Data *data = elf_getdata(section, NULL);
+    for (int i = (int)header.sh_info; gelf_getsym(data, i, &symbol); i++)
+        if (symbol.st_shndx != SHN_UNDEF || GELF_ST_BIND(symbol.st_info) != STB_WEAK)
+            strings_add(symbol.st_shndx == SHN_UNDEF ? &symbols->needed : &symbols->defined,
+                        string_at(elf, header.sh_link, symbol.st_name));
+}
+
+void elf_add_symbols(const char *path, struct elf_symbols *symbols)
+{
+    each_section(path, add_symbols, symbols);
+}
+
+static void add_compression(Elf *elf, Elf_Scn *section, void *found)
+{
+    (void)elf;
+    GElf_Chdr compression;
+    if (gelf_getchdr(section, &compression))
+        strings_add_once(found, compression.ch_type == ELFCOMPRESS_ZLIB ? "zlib" : "zstd");
+}
+
+struct strings elf_compressions(const char *path)
+{
+    struct strings found = {0};
+    each_section(path, add_compression, &found);
     return found;
 }

@@ -2,6 +2,7 @@
 #include "plan/plan.h"
 
 #include "base/data.h"
+#include "model/quirks.h"
 #include "os/path.h"
 
 /* The steps of one stage, which run one after another since they share its folder. */
@@ -47,6 +48,9 @@ static void add_cmake_inputs(const struct chain *chain, struct step *step)
     step_add_input(chain->plan, step, "cmake", chain->config->host->cmake.path);
     LIST_EACH (variable, chain->stage->cmake)
         step_add_input(chain->plan, step, variable->name, variable->value);
+    if (chain->stage->pruned)
+        step_add_input(chain->plan, step, "the files that are left out",
+                       llvm_pruned_table(chain->config->llvm));
 }
 
 static void add_prepare(struct chain *chain)

@@ -69,6 +69,7 @@ static struct strings words_of(const struct config *config, const struct stage *
     WORD("like-final", stage->final || stage->instrumented);
     WORD("profile-runtime", stage->number == 1 && config_makes_profile(config));
     WORD("batch", stage->batch);
+    WORD("pruned", stage->pruned);
     WORD("precompile", stage->pch);
     WORD("runtimes", stage->runtimes.count);
     WORD("shared-code", keeps_code_in_shared_libraries(stage));
@@ -285,9 +286,22 @@ static struct stage complete(const struct config *config, struct stage stage)
     return stage;
 }
 
+/* The table holds for a stage on x86-64 as llboot configures it, which compiles no bitcode and
+ * reads no profile. */
+static bool can_prune(const struct config *config, const struct stage *stage)
+{
+    struct strings variables = recipe_list(config->recipe, OPT_CMAKE);
+    LIST_EACH (variable, variables)
+        if (variable_for(stage, *variable))
+            return false;
+    return stage->batch && llvm_pruned_table(config->llvm) && !config->optimize.count &&
+           text_equal(config->host->machine, "x86_64");
+}
+
 /* A stage that is thrown away holds only what the stages after it need. */
 static void choose_throwaway_parts(const struct config *config, struct stage *stage)
 {
+    stage->pruned = can_prune(config, stage);
     stage->projects = STRINGS("clang", "lld");
     stage->runtimes = throwaway_runtimes(config);
     stage->targets = STRINGS("clang", "lld", "llvm-ar", "llvm-ranlib");

@@ -10,6 +10,7 @@
 #include "results/latest.h"
 #include "steps/source/sync.h"
 #include "steps/stage/folder.h"
+#include "steps/stage/pruned.h"
 #include "steps/stage/visit.h"
 
 #include <fcntl.h>
@@ -97,7 +98,8 @@ void keep_step(const struct plan *plan, const struct step *step, const struct ac
     pid_t parent = getppid();
     family_adopt_orphans();
     family_spare(0);
-    bool ok = begin(&keeper, was_cut);
+    const char *misses = pruned_misses(plan);
+    bool ok = begin(&keeper, was_cut), missed = false;
     if (ok) {
         struct command command = command_of(&keeper);
         if (step_has(step, NINJA))
@@ -106,13 +108,19 @@ void keep_step(const struct plan *plan, const struct step *step, const struct ac
             supervise(command, keeper.log, &(struct observer){&keeper, forward, .measures = true});
         if (getppid() != parent) /* the next run is waiting, and makes good whatever is left */
             return;
+        /* CMake takes a compiler that gives up for an answer, and goes on. */
+        missed = !text_equal(misses, pruned_misses(plan));
+        if (missed && keeper.stage)
+            stage_forget_runtime_settings(keeper.stage, &keeper.diag);
         /* A step that was asked to stop may exit with 0 before it has done its work. */
-        ok = end(&keeper, !outcome.status && !supervise_stop_signal(), &aftermath);
+        ok = end(&keeper, !outcome.status && !missed && !supervise_stop_signal(), &aftermath);
     }
     const char *messages = tell_messages_text(&keeper.diag);
     dprintf(keeper.log, "%s", messages);
     dprintf(runner, "%s", messages);
-    if (!ok && outcome.status)
+    if (missed)
+        aftermath.again = "a compiler needed a part that its stage had left out";
+    else if (!ok && outcome.status)
         aftermath.again = explain_race(file_read(plan_log(plan, step->id), NULL));
     /* llboot's own steps have llboot's exit codes. */
     bool is_own_code = action->run && outcome.status > 0 && outcome.status <= EXIT_CHECK_FAILED;

@@ -9,6 +9,7 @@
 #include "launcher/cost.h"
 #include "launcher/launch.h"
 #include "launcher/techniques/boost.h"
+#include "launcher/techniques/prune.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "steps/compare/objects.h"
@@ -83,6 +84,8 @@ static bool link_with_relocations(const struct boost *boost, const char *output,
     struct strings argv = command_for(boost, boost->previous, path_join("bin", clang));
     if (!argv.count)
         return diag_error(diag, NULL, "Ninja names no command that links %s", clang);
+    if (!prune_guard_link(&argv, diag))
+        return false;
     for (size_t i = 1; i < argv.count; i++)
         if (text_equal(argv.items[i - 1], "-o"))
             argv.items[i] = output;

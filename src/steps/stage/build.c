@@ -6,6 +6,7 @@
 #include "os/path.h"
 #include "steps/stage/folder.h"
 #include "steps/stage/outside.h"
+#include "steps/stage/pruned.h"
 #include "steps/stage/stored.h"
 
 #include <errno.h>
@@ -57,12 +58,19 @@ static bool conclude_build(const struct plan *plan, const struct step *step,
     struct index system = outside_system_files(stage->folder);
     conclude_target(plan, step, aftermath, diag);
     aftermath->result = digest_short(text_format("%s %s", aftermath->key, index_digest(&system)));
+    if (!pruned_conclude(stage, aftermath->result, diag))
+        return false;
     if (stage->storable && !aftermath->again)
         stage_into_store(plan, stage, aftermath->key, aftermath->result, diag);
     return true;
 }
 
+static const char *build_outdated(const struct plan *plan, const struct step *step)
+{
+    return pruned_outdated(plan_stage(plan, step->stage));
+}
+
 const struct action configure_action = {.recover = recover_configure,
                                         .conclude = conclude_configure};
 const struct action target_action = {.conclude = conclude_target};
-const struct action build_action = {.conclude = conclude_build};
+const struct action build_action = {.outdated = build_outdated, .conclude = conclude_build};

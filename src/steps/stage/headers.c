@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "launcher/techniques/pch.h"
+#include "launcher/techniques/prune.h"
 #include "launcher/unity.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -164,7 +165,8 @@ static enum exit_code run(const struct plan *plan, const struct step *step, stru
     JSON_EACH (entry, commands) {
         struct strings argv = shell_split(json_text(entry, "command"));
         struct invocation invocation = argv.count ? invocation_parse(argv) : (struct invocation){0};
-        if (invocation.source && invocation_can_precompile(&invocation))
+        if (invocation.source && !is_pruned_batch(invocation.source) &&
+            invocation_can_precompile(&invocation))
             add_compile(&survey, &invocation);
     }
 

@@ -4,6 +4,7 @@
 
 #include "launcher/identity.h"
 #include "model/driver_config.h"
+#include "model/quirks.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "steps/stage/folder.h"
@@ -37,7 +38,9 @@ static enum exit_code run(const struct plan *plan, const struct step *step, stru
     bool ok =
         folder_make(stage->folder, diag) && visit_recover(stage->folder, plan->source, diag) &&
         outside_catch_up(stage->folder, plan->source, strings_join(toolchain, "\n"), tools, diag) &&
-        stage_forget_settings(stage->folder, diag) && pin_gcc(stage, diag);
+        stage_forget_settings(stage->folder, diag) && pin_gcc(stage, diag) &&
+        (!stage->pruned || file_write(path_join(stage->folder, PRUNED_FILE),
+                                      llvm_pruned_table(plan->llvm_version), diag));
     return ok ? EXIT_OK : EXIT_FAILED;
 }
 

@@ -6,6 +6,7 @@
 #include "os/path.h"
 #include "steps/stage/folder.h"
 #include "steps/stage/outside.h"
+#include "steps/stage/pruned.h"
 #include "steps/stage/visit.h"
 
 /* What later stages need of it, by relative names. */
@@ -63,6 +64,6 @@ const char *stage_from_store(const struct plan *plan, const struct stage *stage,
         stage_invalidate(stage->folder, (struct invalidation){.all_but_objects = true}, &failure) &&
         tree_remove_all(old, &failure) && store_take(plan->store, &entry, stage->folder, diag) &&
         outside_adopt(stage->folder, &entry.requisites, &failure) &&
-        folder_sync(stage->folder, &failure);
+        pruned_conclude(stage, entry.result, &failure) && folder_sync(stage->folder, &failure);
     return ok ? entry.result : NULL;
 }
