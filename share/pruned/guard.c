@@ -1,8 +1,8 @@
 /* Linked into each program of a stage that has left files out. The symbols of those files are
  * addresses in a range that nothing may read or run, so the program cannot go on without them.
  *
- * The launcher defines MISSED and WHOLE, the names of two files beside the program, and adds the
- * range. */
+ * The launcher defines MISSED and WHOLE, the names of two files beside the program, SYMBOLS, the
+ * list of names, and SYMBOL_BYTES, the room that each has. It adds the range. */
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -33,11 +33,10 @@ static void on_fault(int number, siginfo_t *information, void *context)
 {
     (void)context;
     const char *address = information->si_addr;
-    if (address >= llboot_missing_start && address < llboot_missing_end) {
-        char need[64];
-        snprintf(need, sizeof need, "llboot_missing_start+%td", address - llboot_missing_start);
-        give_up(need);
-    }
+    static const char *const symbols[] = {SYMBOLS};
+    size_t index = (size_t)(address - llboot_missing_start) / SYMBOL_BYTES;
+    if (address >= llboot_missing_start && address < llboot_missing_end)
+        give_up(index < sizeof symbols / sizeof *symbols ? symbols[index] : "a table");
     /* A true crash, which now goes to the program's own handler. */
     __real_sigaction(number, &programs_own, NULL);
     raise(number);

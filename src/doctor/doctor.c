@@ -1,6 +1,5 @@
 #include "doctor/doctor.h"
 
-#include "base/data.h"
 #include "engine/lock.h"
 #include "model/checks.h"
 #include "os/path.h"
@@ -16,12 +15,6 @@ void doctor_problem(struct doctor *doctor, enum severity severity, const char *n
     checks_add(doctor->checks, name, severity == SEVERITY_ERROR ? "failed" : "warning", detail);
     diag_add(doctor->diag, severity, NULL, "%s", detail);
     diag_remedy(doctor->diag, "%s", remedy);
-}
-
-const struct node *requirement(const char *kind, const char *name)
-{
-    const struct node *entries = node_get(data_yaml("stages/requirements.yaml"), kind);
-    return name ? node_get(entries, name) : entries;
 }
 
 const char *how_to_install(const struct node *required)

@@ -3,6 +3,7 @@
 #define LLBOOT_DOCTOR_DOCTOR_H
 
 #include "base/json.h"
+#include "model/requirements.h"
 #include "plan/config.h"
 
 /* Returns what it looked at: {"checks": [{"name", "result": ok | warning | failed, "detail"}]}.
@@ -34,8 +35,7 @@ void doctor_ok(struct doctor *doctor, const char *name, const char *detail);
 void doctor_problem(struct doctor *doctor, enum severity severity, const char *name,
                     const char *detail, const char *remedy);
 
-/* An entry of stages/requirements.yaml, and the commands that install it. */
-const struct node *requirement(const char *kind, const char *name);
+/* The commands that install a requirement. */
 const char *how_to_install(const struct node *required);
 /* `kind` names it in stages/requirements.yaml. False if it is missing or too old; with no
  * `remedy`, its packages are named. */

@@ -40,8 +40,7 @@ struct demand {
     const char *name;
 };
 
-/* Returns how many slots it has taken. */
-static long try_reserve(int ledger, const struct budget *budget, struct demand demand)
+static bool try_reserve(int ledger, const struct budget *budget, struct demand demand)
 {
     long free_slots = 0, taken = 0;
     long long reserved = 0;
@@ -53,7 +52,7 @@ static long try_reserve(int ledger, const struct budget *budget, struct demand d
             free_slots++;
     }
     if (free_slots < demand.slots || (reserved && reserved + demand.bytes > budget->memory))
-        return 0;
+        return false;
     size_t length = strlen(demand.name);
     snprintf(own.name, sizeof own.name, "%s",
              demand.name + (length < sizeof own.name ? 0 : length + 1 - sizeof own.name));
@@ -64,7 +63,7 @@ static long try_reserve(int ledger, const struct budget *budget, struct demand d
             lock_slot(ledger, slot, F_OFD_SETLK, F_WRLCK);
         taken++;
     }
-    return taken;
+    return taken > 0;
 }
 
 static int wait_in_line(const struct budget *budget, struct demand demand)

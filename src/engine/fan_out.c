@@ -57,11 +57,12 @@ static bool run_all(size_t count, long jobs, piece_of_work *work, const void *co
     bool ok = true;
     LIST_EACH (child, children)
         ok &= process_wait(*child, 0).status == 0;
+    if (quiet)
+        return ok;
     struct buffer line = {0};
     for (size_t i = 0; i < count; i++)
         buffer_format(&line, " %.2f", queue->seconds[i]);
-    if (!quiet)
-        printf(PIECES_MARK "%s\n", buffer_text(&line));
+    printf(PIECES_MARK "%s\n", buffer_text(&line));
     return ok;
 }
 

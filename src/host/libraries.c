@@ -1,6 +1,6 @@
 #include "host/libraries.h"
 
-#include "base/data.h"
+#include "model/requirements.h"
 #include "os/path.h"
 #include "os/process.h"
 
@@ -92,9 +92,7 @@ void probe_libraries(const struct recipe *recipe, struct host *host)
         if (value && *value == '/')
             host->library_folders[id] = path_glob(value, LIBRARY_FOLDERS "/.");
         if (text_equal(value, "static"))
-            host->static_libraries[id] =
-                find_static(host, prefixes_of(recipe, host->build_sysroot),
-                            node_get(node_get(data_yaml("stages/requirements.yaml"), "libraries"),
-                                     options[id].key));
+            host->static_libraries[id] = find_static(host, prefixes_of(recipe, host->build_sysroot),
+                                                     requirement("libraries", options[id].key));
     }
 }

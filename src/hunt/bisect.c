@@ -170,7 +170,6 @@ static void note_reads(struct hunt *hunt)
     const struct workbench *bench = hunt->bench;
     struct strings paths = {0};
     LIST_EACH (test, hunt->found) {
-
         strings_add_all(&paths, test->paths);
         strings_add(&paths, test->file);
     }
@@ -304,11 +303,6 @@ static const char *good_end(const struct hunt *hunt)
     return hunt->bisection->repository ? hunt->bisection->good : NO_PATCH;
 }
 
-static bool is_among(const char *path, const void *paths)
-{
-    return map_get(*(const struct map *)paths, path) != NULL;
-}
-
 /* How many of the tools' objects read a file that differs between the bad end and that commit. What
  * lies behind TableGen is left out, since it mostly writes what it wrote before. */
 static size_t distance_to(const struct hunt *hunt, struct map needed, const char *commit)
@@ -317,9 +311,7 @@ static size_t distance_to(const struct hunt *hunt, struct map needed, const char
     git_changes(hunt->bisection->repository, hunt->bisection->bad, commit, &files);
     LIST_EACH (file, files)
         *file = path_join(hunt->bench->plan->source, *file);
-    struct map changed = map_of(files);
-    struct strings readers =
-        map_keys(ninja_deps_readers(&hunt->bench->graph.deps, is_among, &changed));
+    struct strings readers = map_keys(graph_readers_of(&hunt->bench->graph, map_of(files)));
     size_t objects = 0;
     LIST_EACH (object, readers)
         objects += map_get(needed, *object) != NULL;

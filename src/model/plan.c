@@ -1,6 +1,6 @@
 #include "model/plan.h"
 
-#include "base/data.h"
+#include "model/requirements.h"
 #include "os/path.h"
 
 const struct step_kind_facts step_kinds[STEP_KIND_COUNT] = {
@@ -101,7 +101,7 @@ bool stage_has_library(const struct stage *stage, const struct node *library)
 struct strings plan_libraries(const struct plan *plan)
 {
     struct strings names = {0};
-    LIST_EACH (library, node_get(data_yaml("stages/requirements.yaml"), "libraries")->children)
+    LIST_EACH (library, requirement("libraries", NULL)->children)
         LIST_EACH (stage, plan->stages)
             if (stage_has_library(stage, library))
                 strings_add_once(&names, library->key);

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "host/gpu/support.h"
 #include "model/quirks.h"
+#include "model/requirements.h"
 #include "os/path.h"
 
 #include <string.h>
@@ -220,7 +221,7 @@ static void hand_to_runtimes(struct stage *stage, const char *name)
 static void set_static_libraries(const struct config *config, struct stage *stage)
 {
     struct strings needs = {0};
-    LIST_EACH (known, node_get(data_yaml("stages/requirements.yaml"), "libraries")->children) {
+    LIST_EACH (known, requirement("libraries", NULL)->children) {
         const struct static_library *library =
             &config->host->static_libraries[option_find(known->key)];
         if (!stage_has_library(stage, known))

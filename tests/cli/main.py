@@ -17,7 +17,7 @@ SLOW = ("test_offload", "test_real_llvm", "test_hunt", "test_kills", "test_optim
 # build. Only `make check SANITIZE=1` has the sanitizers on the code that they alone reach.
 BUSY = ("test_hunt", "test_store", "test_bootstrap.Changes", "test_bootstrap.Compare", "test_offload", "test_sites", "test_real_llvm",
         "test_kills", "test_suites", "test_install", "test_optimize", "test_ccache", "test_freshness", "test_prefix", "test_random_changes",
-        "test_portable.Portable", "test_releases")
+        "test_portable.Portable", "test_pruning", "test_releases")
 classes = {}
 
 

@@ -55,8 +55,11 @@ static struct strings missing_symbols(struct strings argv)
 static const char *guard_text(const char *program, struct strings missing)
 {
     struct buffer text = {0};
-    buffer_format(&text, "#define MISSED \"%s\"\n#define WHOLE \"" WHOLE_PREFIX "%s\"\n%s",
-                  path_name(MISSED_PATH), program, data_text("share/pruned/guard.c"));
+    buffer_format(&text,
+                  "#define MISSED \"%s\"\n#define WHOLE \"" WHOLE_PREFIX "%s\"\n"
+                  "#define SYMBOLS \"%s\"\n#define SYMBOL_BYTES %d\n%s",
+                  path_name(MISSED_PATH), program, strings_join(missing, "\", \""), SYMBOL_BYTES,
+                  data_text("share/pruned/guard.c"));
     buffer_format(&text,
                   "__asm__(\".pushsection .bss.llboot_missing, \\\"aw\\\", %%nobits;\"\n"
                   "\".balign %d; llboot_missing_start:\"\n",

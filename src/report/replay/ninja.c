@@ -29,7 +29,7 @@ static struct folder *folder_at(struct ninja_replay *replay, const char *path)
     if (folder)
         return folder;
     folder = NEW(struct folder);
-    *folder = (struct folder){graph_read(path), ninja_log_runs(path)};
+    *folder = (struct folder){graph_read_edges(path), ninja_log_runs(path)};
     folder->added = mem_alloc(folder->graph.edges.count + 1);
     map_put(&replay->folders, path, folder);
     return folder;

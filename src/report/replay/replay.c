@@ -7,6 +7,7 @@
 #include "os/path.h"
 #include "os/process.h"
 #include "report/replay/ninja.h"
+#include "steps/test/build.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -69,11 +70,8 @@ static struct job *add_tests(struct replay *replay, const struct plan *plan,
 {
     const char *folder = plan_test_run(plan, step->component)->folder;
     if (!map_get(replay->tests_built, folder)) {
-        struct strings targets = {0};
-        LIST_EACH (run, plan->test_runs)
-            if (strings_have(plan->tests, run->component) && text_equal(run->folder, folder))
-                strings_add_all(&targets, graph_needs_of(ninja_replay_graph(&replay->ninja, folder),
-                                                         run->target));
+        struct strings targets =
+            lit_targets(plan, ninja_replay_graph(&replay->ninja, folder), plan->tests);
         map_put(&replay->tests_built, folder, add_joint(replay, step->id));
         ninja_replay_add(&replay->ninja, folder, targets, begin,
                          map_get(replay->tests_built, folder));

@@ -1,7 +1,7 @@
 #include "steps/install/bill.h"
 
-#include "base/data.h"
 #include "base/digest.h"
+#include "model/requirements.h"
 #include "os/path.h"
 #include "steps/install/package.h"
 
@@ -95,8 +95,7 @@ json_object *bill_of_materials(json_object *manifest)
                "PATCH_APPLIED", "SPDXRef-Source");
     JSON_EACH (library, json_get(manifest, "libraries")) {
         const char *name = json_text(library, "name");
-        const struct node *known =
-            node_get(node_get(data_yaml("stages/requirements.yaml"), "libraries"), name);
+        const struct node *known = requirement("libraries", name);
         relate(bill, TOOLCHAIN, json_flag(library, "static") ? "STATIC_LINK" : "DEPENDS_ON",
                add_part(bill, (struct part){name, name, json_text(library, "version"),
                                             node_text(known, "licence")}));

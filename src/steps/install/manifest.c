@@ -1,10 +1,10 @@
 #include "steps/install/manifest.h"
 
-#include "base/data.h"
 #include "base/digest.h"
 #include "engine/journal.h"
 #include "model/layout.h"
 #include "model/plan_file.h"
+#include "model/requirements.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -69,8 +69,7 @@ static void describe_libraries(json_object *manifest, const struct plan *plan)
     json_object *libraries = json_put_array(manifest, "libraries");
     struct strings names = plan_libraries(plan);
     LIST_EACH (name, names) {
-        const struct node *known =
-            node_get(node_get(data_yaml("stages/requirements.yaml"), "libraries"), *name);
+        const struct node *known = requirement("libraries", *name);
         struct strings variables = node_keys(node_get(known, "static"));
         const char *package = node_text(known, "pkg_config"),
                    *archive = variables.count

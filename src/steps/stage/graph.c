@@ -53,9 +53,9 @@ static void read_edge(struct graph *graph, char *line)
     }
 }
 
-struct graph graph_read(const char *folder)
+struct graph graph_read_edges(const char *folder)
 {
-    struct graph graph = {folder, .deps = ninja_deps_read(folder)};
+    struct graph graph = {folder};
     char *cursor = file_read(path_join(folder, "build.ninja"), NULL);
     for (char *line; (line = text_next_line(&cursor));) {
         if (text_starts(line, "build "))
@@ -66,6 +66,13 @@ struct graph graph_read(const char *folder)
     LIST_EACH (edge, graph.edges)
         LIST_EACH (output, edge->outputs)
             map_put(&graph.maker, *output, edge);
+    return graph;
+}
+
+struct graph graph_read(const char *folder)
+{
+    struct graph graph = graph_read_edges(folder);
+    graph.deps = ninja_deps_read(folder);
     LIST_EACH (path, graph.deps.paths)
         *path = graph_name(&graph, *path);
     return graph;
@@ -74,6 +81,11 @@ struct graph graph_read(const char *folder)
 static bool is_in(const char *path, const void *set)
 {
     return map_get(*(const struct map *)set, path) != NULL;
+}
+
+struct map graph_readers_of(const struct graph *graph, struct map files)
+{
+    return ninja_deps_readers(&graph->deps, is_in, &files);
 }
 
 static bool has_any(struct map set, struct strings paths)
@@ -100,7 +112,7 @@ struct map graph_reached_from(const struct graph *graph, struct strings files)
 {
     struct map reached = map_of(files);
     for (bool grew = true; grew;) {
-        struct map readers = ninja_deps_readers(&graph->deps, is_in, &reached);
+        struct map readers = graph_readers_of(graph, reached);
         grew = false;
         LIST_EACH (edge, graph->edges)
             if (has_any(reached, edge->inputs) || has_any(readers, edge->outputs))

@@ -21,9 +21,13 @@ struct graph {
 
 /* Empty if the folder is not configured. */
 struct graph graph_read(const char *folder);
+/* The same without the headers, which take longer to read. */
+struct graph graph_read_edges(const char *folder);
 /* A path as the graph has it. */
 const char *graph_name(const struct graph *graph, const char *path);
 
+/* The objects whose compiles read one of these files. */
+struct map graph_readers_of(const struct graph *graph, struct map files);
 /* These files, and every output that is made from one of them. */
 struct map graph_reached_from(const struct graph *graph, struct strings files);
 /* These outputs, and every file that one of them is made from. */

@@ -142,7 +142,7 @@ static bool store_family(const struct survey *survey, const struct family *famil
 /* The choice must be the same before and after they are made. */
 static struct map generated_files(const char *folder)
 {
-    struct graph graph = graph_read(folder);
+    struct graph graph = graph_read_edges(folder);
     struct strings files = {0};
     LIST_EACH (edge, graph.edges)
         LIST_EACH (output, edge->outputs)

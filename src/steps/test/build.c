@@ -2,7 +2,6 @@
 
 #include "os/path.h"
 #include "os/supervise.h"
-#include "steps/stage/graph.h"
 #include "steps/stage/ninja.h"
 #include "steps/stage/visit.h"
 #include "steps/test/site.h"
@@ -73,21 +72,22 @@ static const char *dry_run(const struct lit *lit, struct strings targets)
     return process_capture(&command).output;
 }
 
-/* All that the tests of `components` need in one build folder, as far as it can be built. */
-static bool build_in(struct lit *lit, const struct graph *graph, struct strings components)
+struct strings lit_targets(const struct plan *plan, const struct graph *graph,
+                           struct strings components)
 {
     struct strings targets = {0};
-    LIST_EACH (run, lit->plan->test_runs)
+    LIST_EACH (run, plan->test_runs)
         if (strings_have(components, run->component) && text_equal(run->folder, graph->folder))
             strings_add_all(&targets, graph_needs_of(graph, run->target));
-    return !targets.count || succeeds(lit, ninja_for(lit, graph->folder, "-k0", targets));
+    return targets;
 }
 
 /* `needs` is empty if only the check target itself can build these tests. */
 static bool build(struct lit *lit, const struct graph *graph, struct strings needs,
                   struct strings components, struct diag *diag)
 {
-    bool ok = build_in(lit, graph, components);
+    struct strings targets = lit_targets(lit->plan, graph, components);
+    bool ok = !targets.count || succeeds(lit, ninja_for(lit, graph->folder, "-k0", targets));
     if (!needs.count)
         ok = succeeds(lit, lit_through_ninja(lit, plan_ninja_jobs(lit->plan)));
     /* The failure may be another component's, and is then for that one to report. */
@@ -107,7 +107,7 @@ bool lit_build(struct lit *lit, struct strings others, struct diag *diag)
     int ninja = lit_lock(lit, NINJA_LOCK, LOCK_EX);
     bool ok = visit_recover(stage, plan->source, diag);
     lit_find_command(lit);
-    struct graph graph = graph_read(lit->run->folder);
+    struct graph graph = graph_read_edges(lit->run->folder);
     struct strings needs = lit->command.argv.count ? graph_needs_of(&graph, lit->run->target)
                                                    : (struct strings){0},
                    components = STRINGS(lit->run->component);

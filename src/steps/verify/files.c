@@ -1,8 +1,8 @@
 #include "steps/verify/verifier.h"
 
-#include "base/data.h"
 #include "base/table.h"
 #include "model/checks.h"
+#include "model/requirements.h"
 #include "os/elf.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -78,7 +78,7 @@ static void check_no_gcc_runtime(struct verifier *verifier)
 static void check_static_libraries(struct verifier *verifier)
 {
     const char *prefix = verifier->toolchain.prefix;
-    const struct node *known = node_get(data_yaml("stages/requirements.yaml"), "libraries");
+    const struct node *known = requirement("libraries", NULL);
     struct strings names = {0}, patterns = {0}, faults = {0};
     JSON_EACH (library, json_get(verifier->toolchain.manifest, "libraries")) {
         const char *name = json_text(library, "name"),
