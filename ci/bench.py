@@ -17,7 +17,8 @@ sys.dont_write_bytecode = True
 from baseline import Baseline, cpu_seconds, on_every_core
 
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", Path(__file__).resolve().parents[1] / "build"), "llboot")
-RECIPE = {"--preset": "core", "--tests": "none", "--cuda": "none", "--amdgpu": "none", "--store": "off"}
+QUICK_RECIPE = {"--preset": "core", "--tests": "none", "--cuda": "none", "--amdgpu": "none", "--store": "off"}
+RECIPE = {"--preset": "core", "--runtimes": "openmp,offload", "--tests": "none", "--cuda": "9.0", "--amdgpu": "gfx90a"}
 SAMPLE = 60
 # LLVM gives them to GCC, and clang refuses them.
 GCC_ONLY_FLAGS = ["-fno-lifetime-dse"]
@@ -35,8 +36,8 @@ def read_json(*argv: object) -> Any:
     return json.loads(subprocess.run(list(map(str, argv)), stdout=subprocess.PIPE, check=True).stdout)
 
 
-def with_recipe(flags: list[str]) -> list[str]:
-    return flags + [f"{flag}={value}" for flag, value in RECIPE.items() if not any(word.startswith(flag) for word in flags)]
+def with_recipe(flags: list[str], recipe: dict[str, str]) -> list[str]:
+    return flags + [f"{flag}={value}" for flag, value in recipe.items() if not any(word.partition("=")[0] == flag for word in flags)]
 
 
 def row(name: str, figure: str) -> None:
@@ -44,8 +45,8 @@ def row(name: str, figure: str) -> None:
 
 
 def quick(flags: list[str], scratch: Path) -> None:
-    source = subprocess.run([LLBOOT, "fetch", *flags], text=True, stdout=subprocess.PIPE, check=True).stdout.strip()
-    flags = with_recipe(["--source", source])
+    source = subprocess.run([LLBOOT, "fetch", *with_recipe(flags, QUICK_RECIPE)], text=True, stdout=subprocess.PIPE, check=True).stdout.strip()
+    flags = with_recipe(["--source", source], QUICK_RECIPE)
     plain = Baseline(read_json(LLBOOT, "plan", "--json", *flags), scratch / "plain").build(*QUICK_LIBRARIES)
     row("one plain stage", f"{plain:.0f} s for {', '.join(QUICK_LIBRARIES)}")
     total = 0.0
@@ -89,24 +90,29 @@ def whole(flags: list[str], until: str | None, full: bool, scratch: Path) -> Non
     subprocess.run(build, stdout=sys.stderr, check=True)
     plan = read_json(LLBOOT, "plan", "--json", *flags)
     work = Path(plan["work"])
+    report = read_json(LLBOOT, "report", "--json", "--work", work)
+    if any(step.get("from_store") for step in report["steps"]):
+        raise SystemExit("a stage came from the store, so there is no time to measure; name an empty --store and another --work")
     generators = [] if full else [f"-DLLVM_NATIVE_TOOL_DIR={work}/stage1/bin"]
     baseline = Baseline(plan, scratch / "plain", *generators)
     sample = baseline.sample(SAMPLE)
     plain = baseline.whole() if full else baseline.estimate(sample)
     row("one plain stage", f"{plain.seconds / 60:.1f} ± {plain.error / 60:.1f} CPU-minutes, {plain.method}")
-    report = read_json(LLBOOT, "report", "--json", "--work", work)
     describe_build(report, plan, plain.seconds)
     if report["state"] == "finished":
         started = time.monotonic()
         cpu_seconds(*build)
         row("build again", f"{time.monotonic() - started:.2f} s")
+        if plan["store"]:
+            started = time.monotonic()
+            cpu_seconds(*build, "--work", scratch / "second", "--prefix", scratch / "prefix", "--until", f"{plan['stages'][-1]['name']}.prepare")
+            row("a second work directory", f"{time.monotonic() - started:.1f} s to its last stage")
         shipped = Path(plan["stages"][-1]["folder"], "bin/clang")
         reference = baseline.folder / "bin/clang" if full else Path("/usr/lib/llvm-22/bin/clang")
         # In turns, so that both see the same load.
         times = on_every_core(lambda argv: [compile_with(clang, baseline, argv) for clang in (shipped, reference)], sample)
         ours, theirs = map(sum, zip(*times))
         row("the shipped clang", f"{ours / theirs:.2f} of the time of {'the plain stage' if full else reference}")
-    if report["state"] == "finished":
         if not full:
             baseline.log_estimated_times(Path(plan["stages"][-1]["folder"]), plain.seconds)
         describe_waits(report, plan, baseline)
@@ -118,12 +124,11 @@ def main() -> None:
     parser.add_argument("--full", action="store_true", help="build the whole baseline, and not a sample")
     parser.add_argument("--until", metavar="STEP", help="measure the build up to this step")
     options, flags = parser.parse_known_args()
-    flags = with_recipe(flags)
     with tempfile.TemporaryDirectory(prefix="llboot-bench-") as scratch:
         if options.quick:
             quick(flags, Path(scratch))
         else:
-            whole(flags, options.until, options.full, Path(scratch))
+            whole(with_recipe(flags, RECIPE), options.until, options.full, Path(scratch))
 
 
 if __name__ == "__main__":

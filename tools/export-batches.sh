@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints the groups that a work directory has learned, as a table for stages/llvm/MAJOR/batches.txt.
-# Take it from a build with under 24 jobs, after stage 2 if you can. A batch's largest group is left
+# Take it after stage 2 if you can. A batch's largest group is left
 # out, since files that a table does not name go together: so the table still serves where another
 # version cuts its batches elsewhere.
 #   usage: tools/export-batches.sh WORK

@@ -51,3 +51,9 @@ double cost_of_listing(struct costed_stage stage, char *listing)
         cost += *line == '[' ? cost_of_line(stage, line) : 0;
     return cost;
 }
+
+long long code_size_of(const char *path, const char *name)
+{
+    const char *kilobytes = name ? node_text(data_yaml("stages/sizes.yaml"), name) : NULL;
+    return kilobytes ? strtoll(kilobytes, NULL, 10) * 1000 : MAX(0, file_size(path)) * 3 / 4;
+}

@@ -10,17 +10,12 @@ struct groups {
     size_t count, capacity;
 };
 
-enum grouping {
-    GROUPS_SHIPPED, /* by llboot's tables alone, so that the past does not matter */
-    GROUPS_LEARNED,
-    GROUPS_FINE, /* those, and cut smaller for many cores */
-};
-
-/* Splits `members`, keeping their order. Files that no table knows go together. */
+/* Splits `members`, keeping their order. Files that no table knows go together. An exact stage goes
+ * by llboot's tables alone, so that the past does not matter. */
 struct groups groups_guess(const struct launcher_settings *settings, struct strings members,
-                           enum grouping grouping);
+                           bool exact);
 
 bool groups_remember(const struct launcher_settings *settings, struct strings members,
-                     struct groups groups, enum grouping grouping, struct diag *diag);
+                     struct groups groups, struct diag *diag);
 
 #endif

@@ -21,7 +21,6 @@ static const struct field launcher_settings_fields[] = {
     FIELD(launcher_settings, ccache),
     FIELD(launcher_settings, ccache_store),
     FIELD(launcher_settings, workers),
-    FIELD(launcher_settings, all_jobs),
     LIST_FIELD(launcher_settings, stages, launched_stage_fields),
     {0},
 };
@@ -37,7 +36,6 @@ struct launcher_settings launcher_settings_of(const struct plan *plan)
         .ccache = plan->ccache,
         .ccache_store = plan->ccache_store,
         .workers = plan->workers,
-        .all_jobs = plan_ninja_jobs(plan),
         .stages = {plan->stages.items, plan->stages.count},
     };
 }

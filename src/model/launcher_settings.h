@@ -14,7 +14,6 @@ struct launcher_settings {
     bool ccache;
     const char *ccache_store; /* a folder or a URL; NULL for ccache's own */
     struct strings workers;   /* HOST:PORT/JOBS */
-    long long all_jobs;       /* here and on the workers */
     LIST_OF(struct stage) stages;
 };
 

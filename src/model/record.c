@@ -5,8 +5,8 @@
 #include <sys/param.h>
 
 static const struct field part_fields[] = {
-    FIELD(part, source), FIELD(part, members), FIELD(part, precompiled),
-    FIELD(part, cached), FIELD(part, worker),  {0},
+    FIELD(part, source), FIELD(part, members), FIELD(part, precompiled),    FIELD(part, cached),
+    FIELD(part, worker), FIELD(part, seconds), FIELD(part, header_seconds), {0},
 };
 
 const struct field record_fields[] = {

@@ -13,6 +13,9 @@ struct part {
     const char *precompiled; /* the header that was; may be NULL */
     bool cached;
     const char *worker; /* may be NULL */
+    /* CPU time, with that of the failed tries before it; and that for precompiling, if it came
+     * first. */
+    double seconds, header_seconds;
 };
 
 struct record {

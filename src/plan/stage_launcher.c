@@ -26,6 +26,7 @@ static const char *hidden_inputs_of(const struct config *config, const struct st
     }
     struct strings tables = stage->batch ? llvm_batch_tables(config->llvm) : (struct strings){0};
     strings_add_all(&inputs, tables);
+    strings_add_all(&inputs, STRINGS(stage->batch ? data_text("stages/sizes.yaml") : NULL));
     return digest_short(strings_join(inputs, "\n"));
 }
 

@@ -1,4 +1,5 @@
 """The benchmark's arithmetic, and a run of it on the miniature project."""
+import subprocess
 import sys
 
 from support import ROOT, Mini, TestCase, environment, output_of
@@ -17,9 +18,15 @@ class Bench(TestCase):
         self.assertAlmostEqual(fit_costs.foreseen_lengths(jobs, shipped)[0], 0.6)
 
     def test_every_figure_comes_out(self):
-        text = output_of(ROOT / "ci/bench.py", *Mini(self.folder).arguments(), env=environment())
+        flags = Mini(self.folder, "--runtimes", "none", "--store", self.folder / "store").arguments()
+        text = output_of(ROOT / "ci/bench.py", *flags, env=environment())
         self.assertRegex(text, r"one plain stage +[\d.]+ ± 0.0 CPU-minutes, from 12 of its 12 compiles")
-        for name in "stage3", "compare", "llboot's build", "lost to failed batches", "cores kept busy", "llboot and its launcher", "build again", "the shipped clang":
+        for name in "stage3", "compare", "llboot's build", "lost to failed batches", "cores kept busy", "llboot and its launcher", "build again", "the shipped clang", \
+                "a second work directory":
             self.assertRegex(text, rf"(?m)^{name} +.*[1-9]")
         self.assertRegex(text, r"replayed on 64 cores +[\d.]+ minutes, [\d.]+ times less")
         self.assertRegex(output_of(sys.executable, ROOT / "ci/fit_costs.py", self.folder / "work/stage3"), r"\*Linking CXX executable\* +[1-9]")
+
+        self.assertRegex(output_of(ROOT / "ci/bench_commands.py", *flags, env=environment()), r"(?m)^package +[\d.]+ s +[\d.]+ CPU-s +[1-9]\d* MiB")
+        refused = subprocess.run([ROOT / "ci/bench.py", *flags, "--work", self.folder / "other", "--until", "stage1.build"], env=environment(), capture_output=True)
+        self.assertIn(b"came from the store", refused.stderr)

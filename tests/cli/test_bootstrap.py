@@ -180,14 +180,14 @@ target_include_directories(Core PRIVATE "${CMAKE_BINARY_DIR}")""")
 class ManyCores(TestCase):
     def padded(self, *flags):
         mini = Mini(scratch_folder(), "--stages", "2", "--until", "stage1.build", "--memory", "64G", *flags)
-        mini.flags[mini.flags.index("--jobs") + 1] = "24"
+        mini.flags[mini.flags.index("--jobs") + 1] = "8"
         for name in "Core/Add", "Core/Call", "Support/Gamma":
             with open(mini.source / f"llvm/lib/{name}.cpp", "a") as source:
-                source.write(f"// {'x' * 200_000}\n")
-        write(mini.source / "llvm/lib/Support/Zeta.cpp", f"// {'x' * 200_000}\n")
+                source.write(f"// {'x' * 700_000}\n")
+        write(mini.source / "llvm/lib/Support/Zeta.cpp", f"// {'x' * 700_000}\n")
         return mini
 
-    def test_batches_are_cut_finer_and_compile_side_by_side(self):
+    def test_batches_are_cut_by_size_and_compile_side_by_side(self):
         # Wide.cpp's compile ends only when another part of its batch has begun.
         begun = self.folder / "begun"
         compiler = script(self.folder / "g++", f"""case "$*" in *Core.dir*parts*.cpp) touch {begun};; esac
@@ -197,20 +197,19 @@ exec g++ "$@\"""")
         mini.build()
         self.assertEqual(mini.answer(1), MINI_ANSWER)
         self.assertEqual(members(mini.record(1, "Core.dir/Unity/*cxx")),
-                         [["Add.cpp", "Answer.cpp", "Branch.cpp"], ["Call.cpp", "Load.cpp", "Store.cpp"], ["Wide.cpp"]])
+                         [["Add.cpp", "Answer.cpp", "Branch.cpp", "Load.cpp", "Store.cpp"], ["Call.cpp"], ["Wide.cpp"]])
         healed = mini.record(1, "Support.dir/Unity/*cxx")
         self.assertEqual(members(healed), [["Alpha.cpp", "Gamma.cpp"], ["Beta.cpp"], ["Zeta.cpp"]])
         self.assertGreater(healed["cpu_seconds"], healed["wasted_seconds"])
         edit(mini.source / "llvm/lib/Core/Store.cpp", "scaled(", "misspelled(")
         self.assertRegex(mini.build(code=1).stderr, "Store.cpp:7:12: error: .*misspelled")
 
-    def test_what_ships_does_not_depend_on_them(self):
-        mini = self.padded()
+    def test_the_longest_compile_starts_first(self):
+        mini = Mini(self.folder, "--stages", "1", "--until", "stage1.build", "--jobs", "1")
+        write(mini.source / "llvm/lib/Core/Zeta.cpp", f"// {'x' * 500_000}\n")
         mini.build()
-        shutil.rmtree(mini.work / "stage1")
-        mini.build("--batch", "all", "--stages", "1")
-        self.assertEqual([len(part) for part in members(mini.record(1, "Core.dir/Unity/*cxx"))], [6, 1])
-        self.assertEqual(members(mini.record(1, "Support.dir/Unity/*cxx")), [["Alpha.cpp", "Gamma.cpp", "Zeta.cpp"], ["Beta.cpp"]])
+        first = (mini.work / "stage1/.ninja_log").read_text().splitlines()[1]
+        self.assertIn("Zeta.cpp.o", first)
 
 
 class Compare(TestCase):

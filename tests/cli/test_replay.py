@@ -34,6 +34,11 @@ class Replay(TestCase):
         self.record("c.o", "all.h")
         self.assertEqual(self.replay(64)["seconds"], 10 + 30 + 60 + 20)
 
+    def test_the_parts_of_a_batch_compile_side_by_side(self):
+        self.built(self.folder, {"batch.o": (999, "CXX"), "all": (0, "phony batch.o")})
+        self.record("batch.o", cpu_seconds=71, parts=[{"source": "a.cpp", "members": ["a.cpp"], "seconds": seconds} for seconds in (30, 40)])
+        self.assertEqual([self.replay(cores)["seconds"] for cores in (1, 2)], [71, 41])
+
     def test_the_order_is_that_of_the_installed_ninja(self):
         self.built(self.folder, {"a.o": (10, "CXX"), "b.o": (10, "CXX"), "c.o": (10, "CXX"), "program": (10, "LINK c.o"),
                                  "all": (0, "phony a.o b.o program")})

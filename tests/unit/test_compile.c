@@ -84,7 +84,7 @@ static void the_nearest_versions_table_is_the_first_guess(void **state)
     LIST_EACH (version, versions) {
         struct launcher_settings settings = {
             .work = "/nowhere", .source = "/llvm", .llvm = *version};
-        struct groups groups = groups_guess(&settings, members, GROUPS_LEARNED);
+        struct groups groups = groups_guess(&settings, members, false);
         assert_int_equal(groups.count, 2);
         assert_string_equal(strings_join(groups.items[1], " "), members.items[1]);
     }
@@ -98,9 +98,9 @@ static void a_newer_table_adds_to_the_older_one(void **state)
         STRINGS("/llvm/mlir/lib/Analysis/DataFlow/LivenessAnalysis.cpp",
                 "/llvm/llvm/utils/TableGen/OptionRSTEmitter.cpp", "/llvm/llvm/New.cpp");
     struct launcher_settings settings = {.work = "/nowhere", .source = "/llvm", .llvm = "21.1.8"};
-    assert_int_equal(groups_guess(&settings, members, GROUPS_LEARNED).count, 3);
+    assert_int_equal(groups_guess(&settings, members, false).count, 3);
     settings.llvm = "19.1.7";
-    assert_int_equal(groups_guess(&settings, members, GROUPS_LEARNED).count, 2);
+    assert_int_equal(groups_guess(&settings, members, false).count, 2);
 }
 
 static void the_sample_takes_from_every_library_first(void **state)

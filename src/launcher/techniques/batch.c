@@ -14,9 +14,6 @@
 
 #include <unistd.h>
 
-/* With this many jobs, a stage would wait longer for its largest batch than batches save. */
-enum { MANY_JOBS = 24 };
-
 /* Its finished parts are those of the launch's record. */
 struct batch {
     struct launch *launch;
@@ -188,25 +185,16 @@ static struct outcome compile(struct launch *launch, struct unit *unit, chain ne
         else
             strings_add(&together, *member);
     }
-    enum grouping grouping = launch->stage.exact                      ? GROUPS_SHIPPED
-                             : launch->settings.all_jobs >= MANY_JOBS ? GROUPS_FINE
-                                                                      : GROUPS_LEARNED;
-    struct groups guessed = groups_guess(&launch->settings, together, grouping);
+    struct groups guessed = groups_guess(&launch->settings, together, launch->stage.exact);
     LIST_EACH (group, guessed)
         *LIST_ADD(groups) = *group;
 
     bool ok = (groups.count || diag_error(diag, unit->source, "this batch names no file")) &&
               tree_remove(batch.folder, diag) && folder_make(batch.folder, diag);
-    if (grouping == GROUPS_FINE && groups.count > 1)
-        ok = ok && compile_side_by_side(&batch, groups);
-    else
-        LIST_EACH (group, groups)
-            ok = ok && compile_group(&batch, *group);
-    ok = ok && join_parts(&batch, unit);
+    ok = ok && compile_side_by_side(&batch, groups) && join_parts(&batch, unit);
     bool healed = launch->record.parts.count > groups.count;
-    if (ok && (healed || (guessed.count > 1 && grouping != GROUPS_FINE)) && !*batch.by_chance)
-        ok = groups_remember(&launch->settings, together, groups_in(&launch->record), grouping,
-                             diag);
+    if (ok && (healed || guessed.count > 1) && !*batch.by_chance)
+        ok = groups_remember(&launch->settings, together, groups_in(&launch->record), diag);
 
     /* The parts' sources stay: `compare` compiles them again. */
     tree_remove_all(path_glob(batch.folder, "*{.o,.d," RECORD_SUFFIX "}"), &(struct diag){0});

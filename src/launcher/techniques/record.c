@@ -5,9 +5,18 @@ static struct outcome compile(struct launch *launch, struct unit *unit, chain ne
 {
     unit->memory = launch_expected_peak(launch, unit->members);
     struct outcome outcome = chain_compile(launch, unit, next);
-    if (outcome.status == 0)
-        *LIST_ADD(launch->record.parts) =
-            (struct part){unit->source, unit->members, unit->header, unit->cached, unit->worker};
+    if (outcome.status)
+        return outcome;
+    struct record *record = &launch->record;
+    struct part new = {unit->source,          unit->members,
+                       unit->header,          unit->cached,
+                       unit->worker,          record->cpu_seconds - record->header_seconds,
+                       record->header_seconds};
+    LIST_EACH (part, record->parts) {
+        new.seconds -= part->seconds;
+        new.header_seconds -= part->header_seconds;
+    }
+    *LIST_ADD(record->parts) = new;
     return outcome;
 }
 

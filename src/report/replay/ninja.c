@@ -13,13 +13,17 @@ struct folder {
     bool *added; /* for each edge */
 };
 
+struct command_jobs {
+    struct job *first, *last;
+};
+
 struct ninja {
     struct ninja_replay *replay;
     struct folder *folder;
     struct job *begin;
     struct job_pool *jobs, *console;
-    struct job **ends;           /* for each edge of this run, the job that its users wait for */
-    LIST_OF(struct job *) order; /* each after those that it waits for */
+    struct job **ends; /* for each edge of this run, the job that its users wait for */
+    LIST_OF(struct command_jobs) order; /* each after those that it waits for */
     double recorded;
 };
 
@@ -40,22 +44,49 @@ const struct graph *ninja_replay_graph(struct ninja_replay *replay, const char *
     return &folder_at(replay, folder)->graph;
 }
 
-/* Ninja's time for a compile includes its waits, and the header that it was the first to need. */
-static void apply_record(struct ninja_replay *replay, struct job *job, const char *object)
+static void share_header(struct ninja_replay *replay, struct job *job, const char *header,
+                         double seconds)
 {
-    const struct record *record = record_read(object, NULL);
-    if (!record)
-        return;
-    const char *header = record->parts.items[0].precompiled;
-    job->seconds =
-        MAX(0, job->seconds - record->waited_seconds - (header ? record->header_seconds : 0));
-    job->memory = record->peak_memory;
     if (!header)
         return;
     if (!map_get(replay->preludes, header))
         map_put(&replay->preludes, header, NEW(struct prelude));
     job->prelude = map_get(replay->preludes, header);
-    job->prelude->seconds = MAX(job->prelude->seconds, record->header_seconds);
+    job->prelude->seconds = MAX(job->prelude->seconds, seconds);
+}
+
+/* Ninja's time for a compile includes its waits, and the header that it was the first to need. */
+static void apply_record(struct ninja_replay *replay, struct job *job, const struct record *record)
+{
+    const char *header = record->parts.items[0].precompiled;
+    job->seconds =
+        MAX(0, job->seconds - record->waited_seconds - (header ? record->header_seconds : 0));
+    job->memory = record->peak_memory;
+    share_header(replay, job, header, record->header_seconds);
+}
+
+/* The parts of a batch compile side by side. Returns the job that joins them. */
+static struct job *add_parts(struct ninja_replay *replay, struct job *batch,
+                             const struct record *record)
+{
+    struct job *join = simulation_add(
+        replay->simulation,
+        (struct job){batch->step, batch->name,
+                     record->cpu_seconds - record->header_seconds + record->launcher_seconds});
+    LIST_EACH (part, record->parts) {
+        const char *name =
+            text_format("%s, with %s", batch->name, path_name(part->members.items[0]));
+        struct job *job = simulation_add(
+            replay->simulation,
+            (struct job){batch->step, name, part->seconds, record->peak_memory, .in_budget = true});
+        share_header(replay, job, part->precompiled, part->header_seconds);
+        job_after(job, batch);
+        job_after(join, job);
+        join->seconds = MAX(0, join->seconds - part->seconds);
+    }
+    batch->seconds = 0;
+    batch->in_budget = false;
+    return join;
 }
 
 /* The runtimes are built by another Ninja: runtimes/NAME-stamps/NAME-build, in runtimes/NAME-bins.
@@ -89,9 +120,13 @@ static struct job *add_edge(struct ninja *ninja, const struct edge *edge, struct
         job->seconds = run->end - run->start;
         job->in_budget = !text_equal(edge->rule, "CUSTOM_COMMAND");
     }
+    const struct record *record =
+        output_is_object(output) ? record_read(path_absolute(output, graph->folder), NULL) : NULL;
+    if (record && record->parts.count > 1 && record->parts.items[0].seconds > 0)
+        *end = add_parts(ninja->replay, job, record);
+    else if (record)
+        apply_record(ninja->replay, job, record);
     (*end)->frees = job->takes;
-    if (output_is_object(output))
-        apply_record(ninja->replay, job, path_absolute(output, graph->folder));
     return job;
 }
 
@@ -116,7 +151,7 @@ static struct job *add_maker(struct ninja *ninja, const char *file)
     }
     if (!job->awaited)
         job_after(job, ninja->begin);
-    *LIST_ADD(ninja->order) = job;
+    *LIST_ADD(ninja->order) = (struct command_jobs){job, ninja->ends[index]};
     return ninja->ends[index];
 }
 
@@ -125,9 +160,9 @@ static void rank_by_critical_path(struct ninja *ninja)
 {
     double step = (double)ninja->folder->graph.edges.count;
     for (size_t i = ninja->order.count; i--;) {
-        struct job *job = ninja->order.items[i];
+        struct job *job = ninja->order.items[i].first;
         double chain = 0;
-        LIST_EACH (user, job->users)
+        LIST_EACH (user, ninja->order.items[i].last->users)
             chain = MAX(chain, (*user)->chain);
         job->chain = chain + (job->takes != NULL);
         job->rank -= job->chain * step;

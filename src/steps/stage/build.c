@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "steps/stage/folder.h"
+#include "steps/stage/order.h"
 #include "steps/stage/outside.h"
 #include "steps/stage/pruned.h"
 #include "steps/stage/stored.h"
@@ -37,8 +38,10 @@ static bool conclude_configure(const struct plan *plan, const struct step *step,
                                struct aftermath *aftermath, struct diag *diag)
 {
     (void)aftermath;
-    const char *stage = plan_stage(plan, step->stage)->folder;
-    return had_room(stage, diag) && stage_remove_dead_outputs(stage, plan->ninja, diag);
+    const struct stage *stage = plan_stage(plan, step->stage);
+    return had_room(stage->folder, diag) &&
+           stage_remove_dead_outputs(stage->folder, plan->ninja, diag) &&
+           order_by_longest_path(plan, stage, diag);
 }
 
 /* A system's files can be updated while a stage reads them. */

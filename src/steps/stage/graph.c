@@ -133,6 +133,24 @@ struct map graph_needed_for(const struct graph *graph, struct strings outputs)
     return needed;
 }
 
+static void add_awaited(const struct graph *graph, struct strings files, struct map *awaited)
+{
+    LIST_EACH (file, files) {
+        const struct edge *edge = map_get(graph->maker, *file);
+        if (edge && add_all(awaited, edge->outputs)) {
+            add_awaited(graph, edge->inputs, awaited);
+            add_awaited(graph, edge->after, awaited);
+        }
+    }
+}
+
+struct map graph_awaited_by(const struct graph *graph, struct strings targets)
+{
+    struct map awaited = {0};
+    add_awaited(graph, targets, &awaited);
+    return awaited;
+}
+
 struct strings graph_needs_of(const struct graph *graph, const char *target)
 {
     const char *name = text_format("?(*/)CMakeFiles/%s", target);

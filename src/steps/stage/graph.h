@@ -32,6 +32,8 @@ struct map graph_readers_of(const struct graph *graph, struct map files);
 struct map graph_reached_from(const struct graph *graph, struct strings files);
 /* These outputs, and every file that one of them is made from. */
 struct map graph_needed_for(const struct graph *graph, struct strings outputs);
+/* The outputs that Ninja makes for these targets. */
+struct map graph_awaited_by(const struct graph *graph, struct strings targets);
 /* What the command of a custom target waits for; nothing if it has no command of its own. */
 struct strings graph_needs_of(const struct graph *graph, const char *target);
 
