@@ -20,7 +20,9 @@ boost:
   # One file is enough, and an instrumented clang takes eight times as long.
   file: "*/Dominators.cpp"
   flags: -O3 -fPIC -fno-exceptions -ffunction-sections -fdata-sections -Wall -Wextra -pedantic
-  # Of costs.yaml, for each job. A quarter of that is about what boosting takes.
-  least_cost: 1000
+  # Of costs.yaml. Boosting takes about 250, while every other job compiles as much with the plain
+  # clang. A quarter of the rest is then saved.
+  least_cost: 1500
+  least_cost_per_job: 350
   # BOLT's peak while it instruments, for each byte of clang.
   memory_per_byte: 160

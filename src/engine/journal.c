@@ -97,6 +97,9 @@ struct step_history journal_history(const struct journal *journal, const char *s
         }
         history.last.state = entry->state;
         history.last.result = entry->result;
+        history.last.peak_memory = entry->peak_memory;
+        history.last.seconds = entry->seconds;
+        history.last.cpu_seconds = entry->cpu_seconds;
         history.seconds += entry->seconds;
         history.cpu_seconds += entry->cpu_seconds;
         history.peak_memory = MAX(history.peak_memory, entry->peak_memory);

@@ -44,12 +44,10 @@ double cost_of_line(struct costed_stage stage, const char *line)
     return cost_explain(stage, line).total;
 }
 
-double cost_of_listing(struct costed_stage stage, char *listing)
+double cost_of_object(const char *folder, const char *object)
 {
-    double cost = 0;
-    for (const char *line; (line = text_next_line(&listing));)
-        cost += *line == '[' ? cost_of_line(stage, line) : 0;
-    return cost;
+    return cost_of_line((struct costed_stage){folder},
+                        text_format("[] Building CXX object %s", object));
 }
 
 long long code_size_of(const char *path, const char *name)

@@ -17,8 +17,7 @@ struct cost {
 
 struct cost cost_explain(struct costed_stage stage, const char *line);
 double cost_of_line(struct costed_stage stage, const char *line);
-/* Of all that a dry run lists. */
-double cost_of_listing(struct costed_stage stage, char *listing);
+double cost_of_object(const char *folder, const char *object);
 /* The bytes of machine code to expect of a source file. `name` is its path in LLVM's tree, and may
  * be NULL. */
 long long code_size_of(const char *path, const char *name);

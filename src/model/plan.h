@@ -18,8 +18,9 @@ enum step_trait {
     IN_STAGE = 2,   /* it runs CMake or Ninja in its stage's folder */
     NINJA = 4,      /* its command is `ninja -C FOLDER TARGET... -jN` */
     READS_TREE = 8, /* its work counts only if nobody has edited the tree meanwhile */
-    URGENT = 16,    /* it starts before longer steps, since its failure makes those pointless */
+    URGENT = 16,    /* it starts before longer steps, which it may make pointless or shorter */
     ON_GPU = 32,    /* it may run programs on a GPU, and gets the drivers' folders */
+    BESIDE = 64,    /* it changes nothing in its stage's folder, so Ninja may run there meanwhile */
 };
 
 struct step_kind_facts {

@@ -96,6 +96,9 @@ static void add_boost(struct chain *chain)
     if (chain->stage->final && config->ninja_targets.count)
         step_add_input(chain->plan, step, "its targets", strings_join(config->ninja_targets, "\n"));
     leave_aside(chain, step);
+    /* The launcher takes the boosted clang as soon as it is there. */
+    if (text_equal(boost, "auto"))
+        chain->latest = chain->needed;
 }
 
 /* What the last stage does before it builds everything. */

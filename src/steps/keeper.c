@@ -89,10 +89,14 @@ static bool end(struct keeper *keeper, bool ran_well, struct aftermath *aftermat
 void keep_step(const struct plan *plan, const struct step *step, const struct action *action,
                const char *key, bool was_cut, int runner, struct keeper_report *report)
 {
-    struct keeper keeper = {
-        plan,   step,
-        action, step_has(step, IN_STAGE) ? plan_stage(plan, step->stage)->folder : NULL,
-        runner, -1};
+    struct keeper keeper = {plan,
+                            step,
+                            action,
+                            step_has(step, IN_STAGE) && !step_has(step, BESIDE)
+                                ? plan_stage(plan, step->stage)->folder
+                                : NULL,
+                            runner,
+                            -1};
     struct aftermath aftermath = {key, key};
     struct outcome outcome = {.status = EXIT_FAILED};
     pid_t parent = getppid();

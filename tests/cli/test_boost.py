@@ -1,4 +1,5 @@
 """The throwaway clangs' faster copies, on the miniature project with the real llvm-bolt."""
+import json
 import shutil
 
 from support import MINI_ANSWER, Mini, TestCase, edit, llboot_json, output_of, scratch_folder, script, write
@@ -40,6 +41,19 @@ class Boosted(TestCase):
         mini.build()
         self.assertNotEqual(mini.answer(2), MINI_ANSWER)
 
+    def test_a_long_stage_starts_while_its_clang_is_boosted(self):
+        mini = boostable(self.folder, "--boost", "auto", "--until", "stage2.build")
+        write(mini.source / "llvm/lib/Core/Long.cpp", f"// {'x' * 50_000_000}\n")
+        mini.build()
+        events = [(entry["step"], entry["state"]) for entry in map(json.loads, (mini.work / "journal.jsonl").read_text().splitlines())]
+        self.assertLess(events.index(("stage2.build", "started")), events.index(("stage2.boost", "done")))
+        self.assertEqual((len(boosted_clangs(mini, 1)), mini.answer(2)), (1, MINI_ANSWER))
+
+        # A replay makes it only where it would pay, and else takes the stage as it would be without.
+        write(mini.work / "logs/stage2.boost.log", "boosted: the file that it trained on takes 3.0 s, from 4.0 s\n")
+        replays = [{step["id"]: step["seconds"] for step in llboot_json("report", mini.work, "--cores", cores)["steps"]} for cores in (2, 64)]
+        self.assertEqual([replay["stage2.boost"] > 0 for replay in replays], [True, False])
+
     def test_the_instrumented_stage_and_stage_2_share_one_boosted_clang(self):
         mini = boostable(self.folder, "--optimize", "pgo", "--boost", "always")
         self.assertEqual(mini.build("--until", "stage2.boost").stderr.count("boosted: "), 1)
@@ -61,6 +75,9 @@ class NotBoosted(TestCase):
             return [step["id"] for step in llboot_json("plan", "--work", scratch_folder(), *flags)["steps"] if step["id"].endswith(".boost")]
 
         self.assertEqual(boosts(), ["stage2.boost", "stage3.boost"])
+        for boost, awaited in ("auto", []), ("always", ["stage3.boost"]):
+            steps = {step["id"]: step for step in llboot_json("plan", "--work", scratch_folder(), "--boost", boost)["steps"]}
+            self.assertEqual(steps["stage3.build"]["after"], awaited)
         self.assertEqual(boosts("--stages", "2", "--boost", "always"), ["stage2.boost"])
         for flags in ["--stages", "2"], ["--compare", "none"], ["--boost", "none"], ["--boost", "off"]:
             self.assertEqual(boosts(*flags), [])

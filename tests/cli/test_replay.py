@@ -62,7 +62,7 @@ class Replay(TestCase):
         replays = [llboot_json("report", mini.work, "--cores", cores) for cores in (1, 4, 64)]
         self.assertEqual([replay["seconds"] // 1000 for replay in replays], [16, 4, 1])
         self.assertEqual([step["id"] for step in replays[0]["steps"]], [step["id"] for step in llboot_json("status", mini.work)["steps"]][1:])
-        self.assertLessEqual({"stage1.build", "stage3.build"}, {job["step"] for job in replays[2]["critical_path"]})
+        self.assertLessEqual({"stage1.configure", "stage1.build", "stage3.build", "install"}, {job["step"] for job in replays[2]["critical_path"]})
         self.assertRegex(llboot("report", mini.work, "--cores", 64).stdout, r"(?s)^Replayed on 64 cores with 256.*critical path.*:: pass")
         for flags, message in (["0"], "not a number of cores"), (["many"], "not a number"), (["2", "--html"], "--html"):
             self.assertIn(message, llboot("report", mini.work, "--cores", *flags, code=2).stderr)

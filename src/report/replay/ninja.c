@@ -1,6 +1,7 @@
 #include "report/replay/ninja.h"
 
 #include "model/record.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "steps/stage/folder.h"
 
@@ -44,6 +45,23 @@ const struct graph *ninja_replay_graph(struct ninja_replay *replay, const char *
     return &folder_at(replay, folder)->graph;
 }
 
+/* What the launcher recorded of one object. */
+struct compile {
+    const struct record *record;
+    const struct speedup *speedup;
+    double to_plain; /* from the recorded times to those of a clang that is not boosted */
+};
+
+static struct compile compile_of(const struct ninja_replay *replay, const char *folder,
+                                 const char *object, double seconds)
+{
+    const char *path = path_absolute(object, folder);
+    const struct boosted_stage *stage = map_get(replay->boosted, folder);
+    bool was_boosted = stage && (double)file_time(path) / SECOND - seconds >= stage->since;
+    return (struct compile){record_read(path, NULL), stage ? &stage->speedup : NULL,
+                            was_boosted ? 1 / stage->speedup.share : 1};
+}
+
 static void share_header(struct ninja_replay *replay, struct job *job, const char *header,
                          double seconds)
 {
@@ -56,19 +74,21 @@ static void share_header(struct ninja_replay *replay, struct job *job, const cha
 }
 
 /* Ninja's time for a compile includes its waits, and the header that it was the first to need. */
-static void apply_record(struct ninja_replay *replay, struct job *job, const struct record *record)
+static void apply_record(struct ninja_replay *replay, struct job *job, struct compile compile)
 {
+    const struct record *record = compile.record;
     const char *header = record->parts.items[0].precompiled;
-    job->seconds =
-        MAX(0, job->seconds - record->waited_seconds - (header ? record->header_seconds : 0));
+    job->speedup = compile.speedup;
+    job->seconds = compile.to_plain * MAX(0, job->seconds - record->waited_seconds -
+                                                 (header ? record->header_seconds : 0));
     job->memory = record->peak_memory;
-    share_header(replay, job, header, record->header_seconds);
+    share_header(replay, job, header, record->header_seconds * compile.to_plain);
 }
 
 /* The parts of a batch compile side by side. Returns the job that joins them. */
-static struct job *add_parts(struct ninja_replay *replay, struct job *batch,
-                             const struct record *record)
+static struct job *add_parts(struct ninja_replay *replay, struct job *batch, struct compile compile)
 {
+    const struct record *record = compile.record;
     struct job *join = simulation_add(
         replay->simulation,
         (struct job){batch->step, batch->name,
@@ -78,8 +98,9 @@ static struct job *add_parts(struct ninja_replay *replay, struct job *batch,
             text_format("%s, with %s", batch->name, path_name(part->members.items[0]));
         struct job *job = simulation_add(
             replay->simulation,
-            (struct job){batch->step, name, part->seconds, record->peak_memory, .in_budget = true});
-        share_header(replay, job, part->precompiled, part->header_seconds);
+            (struct job){batch->step, name, part->seconds * compile.to_plain, record->peak_memory,
+                         .in_budget = true, .speedup = compile.speedup});
+        share_header(replay, job, part->precompiled, part->header_seconds * compile.to_plain);
         job_after(job, batch);
         job_after(join, job);
         join->seconds = MAX(0, join->seconds - part->seconds);
@@ -120,12 +141,14 @@ static struct job *add_edge(struct ninja *ninja, const struct edge *edge, struct
         job->seconds = run->end - run->start;
         job->in_budget = !text_equal(edge->rule, "CUSTOM_COMMAND");
     }
-    const struct record *record =
-        output_is_object(output) ? record_read(path_absolute(output, graph->folder), NULL) : NULL;
+    struct compile compile = output_is_object(output)
+                                 ? compile_of(ninja->replay, graph->folder, output, job->seconds)
+                                 : (struct compile){0};
+    const struct record *record = compile.record;
     if (record && record->parts.count > 1 && record->parts.items[0].seconds > 0)
-        *end = add_parts(ninja->replay, job, record);
+        *end = add_parts(ninja->replay, job, compile);
     else if (record)
-        apply_record(ninja->replay, job, record);
+        apply_record(ninja->replay, job, compile);
     (*end)->frees = job->takes;
     return job;
 }

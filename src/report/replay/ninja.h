@@ -6,10 +6,17 @@
 #include "report/replay/simulation.h"
 #include "steps/stage/graph.h"
 
+/* A stage that a boosted clang compiled. */
+struct boosted_stage {
+    double since; /* when that began in the recorded build, in seconds since 1970 */
+    struct speedup speedup;
+};
+
 struct ninja_replay {
     struct simulation *simulation;
     bool by_critical_path; /* Ninja 1.12 starts the longest chain first; 1.11 goes by its file */
     struct map folders, preludes;
+    struct map boosted; /* those, by their folders */
 };
 
 const struct graph *ninja_replay_graph(struct ninja_replay *replay, const char *folder);

@@ -3,10 +3,13 @@
 #include "base/facts.h"
 #include "engine/fan_out.h"
 #include "engine/journal.h"
+#include "launcher/cost.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "report/replay/ninja.h"
+#include "steps/optimize/boost.h"
+#include "steps/stage/folder.h"
 #include "steps/test/build.h"
 
 #include <stdlib.h>
@@ -106,6 +109,33 @@ static struct job *add_other(struct replay *replay, const char *log_path, struct
     return add_after(replay, latest, "", in_pieces ? last.cpu_seconds - in_pieces : last.seconds);
 }
 
+/* On many cores it would not be made, and the stage would compile as slowly as without. */
+static struct job *add_boost(struct replay *replay, const struct plan *plan,
+                             const struct step *step, struct journal_entry last, struct job *begin)
+{
+    const struct stage *stage = plan_stage(plan, step->stage);
+    struct boosted_stage *boosted = NEW(struct boosted_stage);
+    *boosted = (struct boosted_stage){
+        last.time + last.seconds,
+        {.share = boost_logged_share(file_read(plan_log(plan, step->id), NULL))}};
+    if (boosted->speedup.share <= 0)
+        return add_after(replay, begin, "", last.seconds);
+    map_put(&replay->ninja.boosted, stage->folder, boosted);
+    struct strings outputs = map_keys(
+        graph_awaited_by(ninja_replay_graph(&replay->ninja, stage->folder), stage->targets));
+    double cost = 0;
+    LIST_EACH (output, outputs)
+        cost += output_is_object(*output) ? cost_of_object(stage->folder, *output) : 0;
+    if (!plan->optimization.always_boost && !(boost_pays(cost, replay->simulation.cores) &&
+                                              last.peak_memory <= replay->simulation.memory))
+        return begin;
+    struct job *job = add_after(replay, begin, "", last.cpu_seconds);
+    job->in_budget = true;
+    job->memory = last.peak_memory;
+    boosted->speedup.maker = job;
+    return job;
+}
+
 static struct job *add_work(struct replay *replay, const struct plan *plan, const struct step *step,
                             struct step_history history, struct job *begin)
 {
@@ -116,6 +146,8 @@ static struct job *add_work(struct replay *replay, const struct plan *plan, cons
             : NULL;
     if (history.last.from_store)
         return begin;
+    if (step->kind == STEP_BOOST)
+        return add_boost(replay, plan, step, history.last, begin);
     if (times)
         return add_tests(replay, plan, step, times, begin);
     if (!step_has(step, NINJA))

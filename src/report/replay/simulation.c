@@ -52,10 +52,12 @@ void job_after(struct job *job, struct job *before)
 static void start(struct machine *machine, struct job *job)
 {
     struct prelude *prelude = job->prelude;
+    const struct job *maker = job->speedup ? job->speedup->maker : NULL;
+    double share = maker && maker->end && maker->end <= machine->now ? job->speedup->share : 1;
     if (prelude && !prelude->end)
-        prelude->end = machine->now + prelude->seconds;
+        prelude->end = machine->now + prelude->seconds * share;
     job->start = machine->now;
-    job->end = MAX(machine->now, prelude ? prelude->end : 0) + job->seconds;
+    job->end = MAX(machine->now, prelude ? prelude->end : 0) + job->seconds * share;
     heap_put(&machine->running, job->end, job);
 }
 

@@ -27,6 +27,12 @@ struct prelude {
     double seconds, end;
 };
 
+/* Jobs that start after `maker` has ended take this share of their time. */
+struct speedup {
+    const struct job *maker; /* NULL if there is none */
+    double share;
+};
+
 struct job {
     const char *step;
     const char *name; /* NULL if it only joins others */
@@ -37,6 +43,7 @@ struct job {
     double rank;                    /* among those that are ready in the pool that it takes */
     double chain;                   /* for whoever works the ranks out */
     struct prelude *prelude;        /* may be NULL */
+    const struct speedup *speedup;  /* may be NULL */
     LIST_OF(struct job *) users;
     size_t awaited;
 

@@ -1,6 +1,6 @@
 /* Most of a bootstrap is the work of two clangs that are then thrown away. BOLT lays one out anew
  * from the counts of a single compile, and the result goes beside it: see launcher/boost.h. */
-#include "steps/action.h"
+#include "steps/optimize/boost.h"
 
 #include "base/data.h"
 #include "base/units.h"
@@ -12,15 +12,20 @@
 #include "launcher/techniques/prune.h"
 #include "os/file.h"
 #include "os/path.h"
+#include "steps/action.h"
 #include "steps/compare/objects.h"
 #include "steps/optimize/bolt.h"
 #include "steps/optimize/train.h"
+#include "steps/stage/folder.h"
+#include "steps/stage/graph.h"
 #include "steps/stage/ninja.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define SAYS_BOOSTED "boosted: the file that it trained on takes "
 
 struct boost {
     const struct node *settings;
@@ -58,22 +63,56 @@ static const char *find_tools(void)
     return bolt ? path_parent(path_real(bolt)) : NULL;
 }
 
+bool boost_pays(double cost, long long jobs)
+{
+    const struct node *settings = node_get(data_yaml("stages/training.yaml"), "boost");
+    return cost >= strtod(node_text(settings, "least_cost"), NULL) +
+                       strtod(node_text(settings, "least_cost_per_job"), NULL) * (double)jobs;
+}
+
+double boost_logged_share(const char *log)
+{
+    const char *said = log ? strstr(log, SAYS_BOOSTED) : NULL,
+               *from = said ? strstr(said, "from ") : NULL;
+    double before = from ? strtod(from + strlen("from "), NULL) : 0;
+    return before > 0 ? strtod(said + strlen(SAYS_BOOSTED), NULL) / before : 0;
+}
+
+/* Of the objects that this clang has not made yet. A dry run would read Ninja's logs, and could cut
+ * the one that the stage's own Ninja is writing. */
+static double cost_left(const struct boost *boost, const struct plan *plan,
+                        const struct stage *stage)
+{
+    struct graph graph = graph_read_edges(stage->folder);
+    struct strings outputs = map_keys(graph_awaited_by(
+        &graph, stage->final && plan->partial.count ? plan->partial : stage->targets));
+    double cost = 0;
+    LIST_EACH (output, outputs) {
+        if (!output_is_object(*output))
+            continue;
+        const struct record *record = record_read(path_absolute(*output, stage->folder), NULL);
+        if (!record ||
+            !text_equal(invocation_parse(record->argv).compiler_id, boost->compile.compiler_id))
+            cost += cost_of_object(stage->folder, *output);
+    }
+    return cost;
+}
+
+static long long memory_needed(const struct boost *boost)
+{
+    return file_size(boost->compile.compiler) *
+           strtol(node_text(boost->settings, "memory_per_byte"), NULL, 10);
+}
+
 /* NULL if boosting would pay. */
 static const char *objection(const struct boost *boost, const struct plan *plan,
                              const struct step *step)
 {
     if (plan->ccache || plan->workers.count)
         return "ccache or workers do the work";
-    const struct stage *built = plan_stage(plan, step->stage);
-    const char *folder = built->folder;
-    struct strings dry = STRINGS(boost->ninja, "-C", folder, "-n");
-    strings_add_all(&dry, built->final && plan->partial.count ? plan->partial : built->targets);
-    struct costed_stage stage = {folder, .thinlto = false}; /* lld's work is not made faster */
-    if (cost_of_listing(stage, process_ask(dry)) / (double)plan->jobs <
-        strtod(node_text(boost->settings, "least_cost"), NULL))
+    if (!boost_pays(cost_left(boost, plan, plan_stage(plan, step->stage)), plan->jobs))
         return "the stage is too short to gain";
-    long long memory = file_size(boost->compile.compiler) *
-                       strtol(node_text(boost->settings, "memory_per_byte"), NULL, 10);
+    long long memory = memory_needed(boost);
     return memory > plan->memory ? text_format("BOLT would need %s of memory", size_text(memory))
                                  : NULL;
 }
@@ -170,8 +209,7 @@ static bool make_boosted(const struct boost *boost, const char *tools, struct di
     const char *bytes = file_read(draft, &length);
     if (!file_write_bytes(boosted_path(&boost->compile), bytes, length, 0777, diag))
         return false;
-    tell(text_format("boosted: the file that it trained on takes %.1f s, from %.1f s",
-                     boosted_seconds, plain_seconds));
+    tell(text_format(SAYS_BOOSTED "%.1f s, from %.1f s", boosted_seconds, plain_seconds));
     return true;
 }
 
@@ -221,8 +259,13 @@ static bool boost_clang(struct boost *boost, const struct plan *plan, const stru
         printf("not boosted: %s\n", reason);
         return true;
     }
-    if (tools)
-        return make_boosted(boost, tools, diag);
+    if (tools) {
+        struct budget budget = {plan->work, (long)plan->jobs, plan->memory};
+        int ticket = budget_reserve(&budget, memory_needed(boost), "BOLT");
+        bool ok = make_boosted(boost, tools, diag);
+        budget_release(ticket);
+        return ok;
+    }
     diag_error(diag, NULL, "there is no llvm-bolt on PATH, which would make this stage faster");
     return diag_remedy(
         diag, "install BOLT 18 or newer (Debian: bolt-19 libbolt-19-dev), or use --boost none");

@@ -35,14 +35,14 @@ static double compile_cost(const struct plan *plan, const char *folder, const ch
 static double cost_of(const struct plan *plan, const char *folder, const struct edge *edge)
 {
     const char *output = edge->outputs.items[0];
-    struct costed_stage stage = {folder};
     if (text_equal(edge->rule, "phony"))
         return 0;
     if (edge->on_console)
         return CONSOLE_COST;
     if (!output_is_object(output) || !edge->inputs.count)
-        return cost_of_line(stage, text_format("Building %s...", path_name(output)));
-    double by_kind = cost_of_line(stage, output),
+        return cost_of_line((struct costed_stage){folder},
+                            text_format("Building %s...", path_name(output)));
+    double by_kind = cost_of_object(folder, output),
            by_size = compile_cost(plan, folder, edge->inputs.items[0]);
     return MAX(by_kind, by_size);
 }
