@@ -29,7 +29,12 @@ struct strings llvm_batch_tables(const char *llvm)
     return tables;
 }
 
+/* Each version's corrects those before it. */
 const char *llvm_pruned_table(const char *llvm)
 {
-    return data_text(llvm_data_name(version_major(llvm), "pruned.txt"));
+    const char *table = NULL, *earlier;
+    for (int major = version_major(llvm);
+         (earlier = data_text(llvm_data_name(major, "pruned.txt"))); major--)
+        table = text_format("%s%s", earlier, table ? table : "");
+    return table;
 }

@@ -83,6 +83,15 @@ endif()""")
         mini.build()
         self.assertTrue(self.has_remark(mini.work / "stage1/bin/clang"))
 
+    def test_a_later_version_keeps_what_it_runs(self):
+        for major, is_built in (22, False), (23, True):
+            mini = self.mini("--stages", "2", "--until", "stage1.build")
+            write(mini.source / "llvm/lib/CodeGen/GlobalMerge.cpp", "int merged;\n")
+            edit(mini.source / "llvm/CMakeLists.txt", "lib/Remarks/Remark.cpp", "lib/Remarks/Remark.cpp lib/CodeGen/GlobalMerge.cpp")
+            mini.set_major(major)
+            mini.build()
+            self.assertEqual(" merged" in output_of("nm", mini.work / "stage1/libSupport.a"), is_built)
+
     def test_a_stage_that_the_table_was_not_made_for_is_whole(self):
         def pruned(*flags):
             return [stage["pruned"] for stage in llboot_json("plan", "--cuda", "none", "--amdgpu", "none", *flags)["stages"]]
