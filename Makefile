@@ -86,7 +86,7 @@ build/old-root:
 bench:
 	@tools/packages.sh llboot toolchain runtimes
 	@$(MAKE) -s -j$(JOBS) all
-	ci/bench.py $(if $(QUICK),--quick) $(if $(FULL),--full) $(ARGS)
+	ci/bench.py $(if $(QUICK),--quick) $(if $(FULL),--full) $(if $(SUITES),--suites) $(ARGS)
 
 lint:
 	@tools/packages.sh llboot check lint

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Callable, TypeVar
 
-from recorded import logged_seconds
+from recorded import log_seconds, logged_seconds
 
 Result = TypeVar("Result")
 
@@ -46,12 +46,26 @@ class Estimate:
     method: str
 
 
+def estimate_of(times: list[float], total: int) -> Estimate:
+    """Of `total` compiles, from a sample."""
+    error = total * statistics.stdev(times) * math.sqrt(1 / len(times) - 1 / total) if len(times) > 1 else 0
+    return Estimate(total * statistics.mean(times or [0]), error, f"from {len(times)} of its {total} compiles")
+
+
+def compiles_among(commands: list[list[str]]) -> list[list[str]]:
+    return sorted(argv for argv in commands if "-MD" in argv and "-c" in argv)
+
+
+def object_of(argv: list[str]) -> str:
+    return argv[argv.index("-o") + 1]
+
+
 class Baseline:
     def __init__(self, plan: dict[str, Any], folder: Path, *extra: str) -> None:
         self.folder = folder
         first, last = plan["stages"][0], plan["stages"][-1]["cmake"]
         self.configure_seconds = cpu_seconds(
-            "cmake", "-G", "Ninja", "-S", Path(plan["source"], "llvm"), "-B", folder, "-DCMAKE_BUILD_TYPE=Release",
+            "cmake", "-G", "Ninja", "-S", Path(plan["source"], "llvm"), "-B", folder, "-DCMAKE_BUILD_TYPE=Release", "-DLLVM_INCLUDE_TESTS=ON",
             f"-DCMAKE_C_COMPILER={first['cc']}", f"-DCMAKE_CXX_COMPILER={first['cxx']}",
             *(f"-D{name}={last[name]}" for name in SHARED_VARIABLES if name in last), *extra)
 
@@ -61,42 +75,52 @@ class Baseline:
     def whole(self) -> Estimate:
         return Estimate(self.configure_seconds + self.build(), 0, "all of it was built")
 
-    @cached_property
-    def commands(self) -> list[list[str]]:
-        lines = subprocess.run(["ninja", "-t", "commands", "all"], cwd=self.folder, text=True, stdout=subprocess.PIPE, check=True).stdout
+    def commands_for(self, target: str) -> list[list[str]]:
+        lines = subprocess.run(["ninja", "-t", "commands", target], cwd=self.folder, text=True, stdout=subprocess.PIPE, check=True).stdout
         return [shlex.split(line) for line in lines.splitlines()]
 
-    def compiles(self) -> list[list[str]]:
-        return sorted(argv for argv in self.commands if "-MD" in argv and "-c" in argv)
+    @cached_property
+    def commands(self) -> list[list[str]]:
+        return self.commands_for("all")
 
-    def generate_headers(self) -> None:
+    @cached_property
+    def test_commands(self) -> list[list[str]]:
+        """Those that only check-all needs."""
+        built = set(map(tuple, self.commands))
+        return [argv for argv in self.commands_for("check-all") if tuple(argv) not in built]
+
+    def compiles(self) -> list[list[str]]:
+        return compiles_among(self.commands)
+
+    def test_compiles(self) -> list[list[str]]:
+        return compiles_among(self.test_commands)
+
+    def generate_headers(self, commands: list[list[str]]) -> None:
         """Not through Ninja, which would first build libraries that the headers do not need."""
-        for words in self.commands:
+        for words in commands:
             argv = words[3:]
-            if words[0] == "cd" and "&&" not in argv and "-E" not in argv and Path(argv[0]).exists() and not words[1].endswith("/Headers"):
+            is_generator = not any(word in ("&&", "-E") or word.endswith("llvm-lit") for word in argv)
+            if words[0] == "cd" and is_generator and Path(argv[0]).exists() and not words[1].endswith("/Headers"):
                 cpu_seconds(*argv, cwd=Path(words[1]))
 
-    def sample(self, count: int) -> list[list[str]]:
+    def sample(self, count: int, compiles: list[list[str]]) -> list[list[str]]:
         """The same each time."""
-        compiles = self.compiles()
         chosen = random.Random(SEED).sample(compiles, min(count, len(compiles)))
         for argv in chosen:
-            (self.folder / argv[argv.index("-o") + 1]).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / object_of(argv)).parent.mkdir(parents=True, exist_ok=True)
         return chosen
 
     def estimate(self, sample: list[list[str]]) -> Estimate:
-        self.generate_headers()
-        total, times = len(self.compiles()), on_every_core(lambda argv: cpu_seconds(*argv, cwd=self.folder), sample)
-        error = total * statistics.stdev(times) * math.sqrt(1 / len(times) - 1 / total)
-        return Estimate(self.configure_seconds + total * statistics.mean(times), error,
-                        f"from {len(times)} of its {total} compiles, without links and TableGen")
+        self.generate_headers(self.commands)
+        compiles = estimate_of(on_every_core(lambda argv: cpu_seconds(*argv, cwd=self.folder), sample), len(self.compiles()))
+        return Estimate(self.configure_seconds + compiles.seconds, compiles.error, f"{compiles.method}, without links and TableGen")
 
     def log_estimated_times(self, stage: Path, seconds: float) -> None:
         """For a replay: the estimated total is shared among the compiles as a stage of llboot's shares its own. Other jobs take as long as there."""
         theirs = logged_seconds(stage)
-        objects = {argv[argv.index("-o") + 1] for argv in self.compiles()}
+        objects = {object_of(argv) for argv in self.compiles()}
         known = [theirs[name] for name in objects if name in theirs] or [1.0]
         weights = {name: theirs.get(name, statistics.mean(known)) for name in objects}
         scale = (seconds - self.configure_seconds) / sum(weights.values())
         times = {**theirs, **{name: weight * scale for name, weight in weights.items()}}
-        (self.folder / ".ninja_log").write_text("# ninja log v5\n" + "".join(f"0\t{time * 1000:.0f}\t0\t{name}\t0\n" for name, time in times.items()))
+        log_seconds(self.folder, times)

@@ -12,6 +12,11 @@ def logged_seconds(folder: Path) -> dict[str, float]:
     return logged
 
 
+def log_seconds(folder: Path, times: dict[str, float]) -> None:
+    """As if Ninja had taken that long for these outputs."""
+    (folder / ".ninja_log").write_text("# ninja log v5\n" + "".join(f"0\t{time * 1000:.0f}\t0\t{name}\t0\n" for name, time in times.items()))
+
+
 def compile_seconds(folder: Path, output: str) -> float | None:
     """From the launcher's record, since Ninja's time for a compile includes its wait for memory."""
     record = folder / f"{output}.llboot"

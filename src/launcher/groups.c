@@ -12,6 +12,9 @@
 /* So that no group takes longer than LLVM's longest files do alone, which a stage on many cores
  * waits for anyway. */
 enum { GROUP_CODE_BYTES = 900000 };
+/* Nearly all else waits for TableGen and its libraries, while most cores have nothing to do. */
+enum { EARLY_GROUP_CODE_BYTES = 200000 };
+#define EARLY_FILES "@(llvm/lib/Support|*/TableGen)/*"
 
 static const char *record_path(const struct launcher_settings *settings, struct strings members)
 {
@@ -61,7 +64,9 @@ struct groups groups_guess(const struct launcher_settings *settings, struct stri
         while (i < rooms.count && (rooms.items[i].leader != leader || rooms.items[i].bytes < bytes))
             i++;
         if (i == rooms.count) {
-            *LIST_ADD(rooms) = (struct room){leader, GROUP_CODE_BYTES};
+            *LIST_ADD(rooms) = (struct room){leader, strings_match(STRINGS(EARLY_FILES), name)
+                                                         ? EARLY_GROUP_CODE_BYTES
+                                                         : GROUP_CODE_BYTES};
             *LIST_ADD(groups) = (struct strings){0};
         }
         rooms.items[i].bytes -= bytes;

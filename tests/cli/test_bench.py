@@ -2,7 +2,7 @@
 import subprocess
 import sys
 
-from support import ROOT, Mini, TestCase, environment, output_of
+from support import ROOT, Mini, TestCase, environment, output_of, tests_of
 
 sys.path.append(str(ROOT / "ci"))
 import fit_costs
@@ -18,13 +18,18 @@ class Bench(TestCase):
         self.assertAlmostEqual(fit_costs.foreseen_lengths(jobs, shipped)[0], 0.6)
 
     def test_every_figure_comes_out(self):
-        flags = Mini(self.folder, "--runtimes", "none", "--store", self.folder / "store").arguments()
-        text = output_of(ROOT / "ci/bench.py", *flags, env=environment())
+        mini = Mini(self.folder, "--runtimes", "none", "--store", self.folder / "store")
+        for component, name in ("llvm", "LLVM"), ("clang", "Clang"), ("lld", "lld"):
+            mini.suite(component, name, tests_of(passing=2))
+        flags = mini.arguments()
+        text = output_of(ROOT / "ci/bench.py", "--suites", *flags, env=environment())
         self.assertRegex(text, r"one plain stage +[\d.]+ ± 0.0 CPU-minutes, from 12 of its 12 compiles")
         for name in "stage3", "compare", "llboot's build", "lost to failed batches", "cores kept busy", "llboot and its launcher", "build again", "the shipped clang", \
                 "a second work directory":
             self.assertRegex(text, rf"(?m)^{name} +.*[1-9]")
         self.assertRegex(text, r"replayed on 64 cores +[\d.]+ minutes, [\d.]+ times less")
+        self.assertRegex(text, r"the suites on 64 cores +add -?\d+ s, -?[\d.]+ of what check-all adds")
+        mini.build()
         self.assertRegex(output_of(sys.executable, ROOT / "ci/fit_costs.py", self.folder / "work/stage3"), r"\*Linking CXX executable\* +[1-9]")
 
         self.assertRegex(output_of(ROOT / "ci/bench_commands.py", *flags, env=environment()), r"(?m)^package +[\d.]+ s +[\d.]+ CPU-s +[1-9]\d* MiB")

@@ -181,10 +181,9 @@ class ManyCores(TestCase):
     def padded(self, *flags):
         mini = Mini(scratch_folder(), "--stages", "2", "--until", "stage1.build", "--memory", "64G", *flags)
         mini.flags[mini.flags.index("--jobs") + 1] = "8"
-        for name in "Core/Add", "Core/Call", "Support/Gamma":
+        for name, size in ("Core/Add", 700_000), ("Core/Call", 700_000), ("Support/Gamma", 160_000), ("Support/Zeta", 160_000):
             with open(mini.source / f"llvm/lib/{name}.cpp", "a") as source:
-                source.write(f"// {'x' * 700_000}\n")
-        write(mini.source / "llvm/lib/Support/Zeta.cpp", f"// {'x' * 700_000}\n")
+                source.write(f"// {'x' * size}\n")
         return mini
 
     def test_batches_are_cut_by_size_and_compile_side_by_side(self):
@@ -204,10 +203,15 @@ exec g++ "$@\"""")
         edit(mini.source / "llvm/lib/Core/Store.cpp", "scaled(", "misspelled(")
         self.assertRegex(mini.build(code=1).stderr, "Store.cpp:7:12: error: .*misspelled")
 
-    def test_the_longest_compile_starts_first(self):
+    def test_the_longest_compile_starts_first_and_none_waits_for_libraries(self):
         mini = Mini(self.folder, "--stages", "1", "--until", "stage1.build", "--jobs", "1")
         write(mini.source / "llvm/lib/Core/Zeta.cpp", f"// {'x' * 500_000}\n")
+        edit(mini.source / "llvm/CMakeLists.txt", "install(TARGETS Core Support)", """install(TARGETS Core Support)
+add_custom_command(OUTPUT lld/VCSVersion.inc COMMAND "${CMAKE_COMMAND}" -E touch lld/VCSVersion.inc)
+add_library(Versioned STATIC lib/Core/Add.cpp lld/VCSVersion.inc)
+target_link_libraries(Versioned Core)""")
         mini.build()
+        self.assertNotIn("libCore.a", output_of("ninja", "-C", mini.work / "stage1", "-t", "query", "lld/VCSVersion.inc"))
         first = (mini.work / "stage1/.ninja_log").read_text().splitlines()[1]
         self.assertIn("Zeta.cpp.o", first)
 

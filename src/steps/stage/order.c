@@ -9,6 +9,7 @@
 #include "steps/stage/graph.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 /* In the unit of stages/costs.yaml. On the console, Ninja configures or builds the runtimes. */
@@ -21,6 +22,13 @@ struct statement {
     LIST_OF(struct statement *) users;
     bool measured;
 };
+
+/* CMake has this header wait for every library that lld links, and all of lld's objects for the
+ * header. */
+static bool waits_for_nothing(const struct edge *edge)
+{
+    return text_ends(edge->outputs.items[0], "/VCSVersion.inc");
+}
 
 static double compile_cost(const struct plan *plan, const char *folder, const char *source)
 {
@@ -81,7 +89,8 @@ static void measure(const struct plan *plan, const struct stage *stage, const st
             continue;
         statements[i].cost = cost_of(plan, stage->folder, edge);
         add_user(graph, statements, i, edge->inputs);
-        add_user(graph, statements, i, edge->after);
+        if (!waits_for_nothing(edge))
+            add_user(graph, statements, i, edge->after);
     }
     for (size_t i = 0; i < graph->edges.count; i++)
         path_from(&statements[i]);
@@ -103,11 +112,14 @@ bool order_by_longest_path(const struct plan *plan, const struct stage *stage, s
     struct buffer text = {0}, defaults = {0}, *latest = &text;
     char *cursor = file_read(path, NULL);
     size_t count = 0;
-    for (const char *line; (line = text_next_line(&cursor));) {
-        if (text_starts(line, "build "))
+    for (char *line; (line = text_next_line(&cursor));) {
+        if (text_starts(line, "build ")) {
+            if (waits_for_nothing(&graph.edges.items[count]) && strstr(line, " || "))
+                *strstr(line, " || ") = '\0';
             latest = &statements[count++].text;
-        else if (*line != ' ')
+        } else if (*line != ' ') {
             latest = text_starts(line, "default ") ? &defaults : &text;
+        }
         if (*line && (*line != '#' || !count))
             buffer_format(latest, "%s\n", line);
     }

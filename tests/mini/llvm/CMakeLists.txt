@@ -68,6 +68,7 @@ if(LLVM_INCLUDE_TESTS)
       COMMAND "${Python3_EXECUTABLE}" "${lit}" ${LLVM_LIT_ARGS} "-Dscratch=${CMAKE_BINARY_DIR}/test"
               "${CMAKE_SOURCE_DIR}/test/${component}")
   endforeach()
+  add_custom_target(check-all DEPENDS clang)
   if(MINI_PARALLEL_FAULT)
     # Fails the first time, as a race between generated files would.
     add_custom_target(race COMMAND sh -c "test -e raced || ! touch raced" VERBATIM)
