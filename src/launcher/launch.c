@@ -1,5 +1,7 @@
 #include "launcher/launch.h"
 
+#include "base/units.h"
+#include "launcher/cost.h"
 #include "model/peaks.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -8,6 +10,10 @@
 
 /* What a further member adds to a batch's peak, for each byte of its source. */
 enum { BATCH_MEMORY_PER_BYTE = 1000 };
+
+/* GCC takes more in a stage that is thrown away, where it collects its garbage late. */
+#define GCC_MEMORY (1280 * MIB)
+enum { GCC_MEMORY_PER_CODE_BYTE = 1500 };
 
 struct launch launch_of(struct launcher_settings settings, struct strings argv)
 {
@@ -38,13 +44,15 @@ long long launch_expected_peak(const struct launch *launch, struct strings membe
     if (members.count == 1 && invocation_can_precompile(&launch->invocation) &&
         !invocation_is_annotated(&launch->invocation))
         return shipped_lean_peak(settings->llvm, launcher_short_name(settings, members.items[0]));
-    long long largest = 0, added = 0;
+    long long largest = 0, added = 0, by_gcc = GCC_MEMORY;
     LIST_EACH (member, members) {
-        long long peak = shipped_peak(launcher_short_name(settings, *member));
+        const char *name = launcher_short_name(settings, *member);
+        long long peak = shipped_peak(name);
+        by_gcc += code_size_of(*member, name) * GCC_MEMORY_PER_CODE_BYTE;
         largest = MAX(largest, peak);
         added += members.count > 1 ? file_size(*member) * BATCH_MEMORY_PER_BYTE : 0;
     }
-    return largest + added;
+    return MAX(largest + added, launch->stage.by_gcc && !launch->stage.exact ? by_gcc : 0);
 }
 
 void launch_book(struct launch *launch, const struct outcome *outcome)

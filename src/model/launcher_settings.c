@@ -7,6 +7,7 @@
 static const struct field launched_stage_fields[] = {
     FIELD(stage, folder),
     FIELD(stage, exact),
+    FIELD(stage, by_gcc),
     FIELD(stage, environment),
     FIELD(stage, techniques),
     LIST_FIELD(stage, shortcuts, shortcut_fields),

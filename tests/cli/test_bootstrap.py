@@ -3,7 +3,7 @@ import json
 import shutil
 from pathlib import Path
 
-from support import MINI_ANSWER, Mini, TestCase, edit, llboot, llboot_json, scratch_folder, script, write
+from support import MINI_ANSWER, Mini, TestCase, edit, llboot, llboot_json, output_of, scratch_folder, script, write
 
 
 def members(record):

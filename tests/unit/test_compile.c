@@ -164,6 +164,17 @@ static void only_a_compile_like_the_measured_ones_expects_less_memory(void **sta
     }
 }
 
+/* Its measured peak was 2,185 MiB. */
+static void gcc_expects_more_for_a_file_that_makes_much_code(void **state)
+{
+    (void)state;
+    struct launch launch = {.settings = {.source = "/s"}, .stage.by_gcc = true};
+    assert_in_range(launch_expected_peak(
+                        &launch, STRINGS("/s/llvm/lib/Transforms/Vectorize/SLPVectorizer.cpp")) /
+                        MIB,
+                    2185, 3072);
+}
+
 int test_compile(void)
 {
     const struct CMUnitTest tests[] = {
@@ -175,6 +186,7 @@ int test_compile(void)
         cmocka_unit_test(the_sample_takes_from_every_library_first),
         cmocka_unit_test(a_sample_of_batches_is_as_large_as_its_files_allow),
         cmocka_unit_test(only_a_compile_like_the_measured_ones_expects_less_memory),
+        cmocka_unit_test(gcc_expects_more_for_a_file_that_makes_much_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
