@@ -40,6 +40,7 @@ releases:
   22.1.8:
     upstream: 922f1817a0df7b1489272d18134ee0087a8b068828f87ac63b9861b1a9965888
     debian: b49b9277aef97616320b2da259e1f8174c65b0ce2fbe2e8629644a97693402fe
+    bootstrapped: true
     debian_suite: trixie
   23.1.0:
     upstream: ab1f0e3ec52448c33e8782eaf0422504b87c7b016b22514653ee0d8fcee479ff

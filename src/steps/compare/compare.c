@@ -21,10 +21,13 @@
 /* A batch is one object, and 64 of those would be an eighth of the stage. */
 enum { SAMPLE_OBJECTS = 64, SAMPLE_FILES = 128, PLAIN_FILES = 3, NAMES_SHOWN = 20 };
 
+#define LINKED_PROGRAM "a program linked by each stage's lld"
+
 struct comparison {
     struct replay replay;
     const char *circumstances; /* the compiler, and all that it reads */
     struct strings objects;    /* relative to the stage */
+    struct strings plain;      /* what both stages also make with no technique */
     struct strings different;
 };
 
@@ -39,10 +42,9 @@ static const char *receipt_for(const struct comparison *comparison, const char *
     return text_format("%s/same/%s", comparison->replay.scratch, digest_short(facts));
 }
 
-static bool compare_object(const void *context, size_t index, struct diag *diag)
+static bool compare_object(const struct comparison *comparison, const char *object,
+                           struct diag *diag)
 {
-    const struct comparison *comparison = context;
-    const char *object = comparison->objects.items[index];
     const char *receipt = receipt_for(comparison, object),
                *output = path_join(comparison->replay.scratch, object);
     if (path_exists(receipt))
@@ -55,37 +57,51 @@ static bool compare_object(const void *context, size_t index, struct diag *diag)
            (file_write(receipt, "", diag) && tree_remove(output, diag));
 }
 
-static bool compare_objects(struct comparison *comparison)
+static const char *plain_output(const struct comparison *comparison, size_t index, int stage)
 {
-    bool ok = fan_out(comparison->objects.count, comparison->replay.settings.jobs, compare_object,
-                      comparison);
-    LIST_EACH (object, comparison->objects)
-        if (!path_exists(receipt_for(comparison, *object)))
-            strings_add(&comparison->different, *object);
-    return ok;
+    return text_format("%s/by-stage%d.%zu", comparison->replay.scratch, stage, index);
 }
 
 /* Batches, precompiled headers or bitcode could hide a fault; and no object shows lld's. */
-static bool compare_plainly(struct comparison *comparison, struct diag *diag)
+static bool make_plainly(const struct comparison *comparison, size_t index, int stage,
+                         struct diag *diag)
 {
     const struct replay *replay = &comparison->replay;
-    const char *second = path_join(replay->scratch, "by-stage2"),
-               *third = path_join(replay->scratch, "by-stage3");
-    for (size_t i = 0; i < MIN(PLAIN_FILES, comparison->objects.count); i++) {
-        const struct record *record = record_read(comparison->objects.items[i], diag);
-        if (!record || !replay_plainly(replay, record, replay->previous, second, diag) ||
-            !replay_plainly(replay, record, replay->stage, third, diag))
-            return false;
-        if (!file_equal(second, third))
-            strings_add_once(&comparison->different, comparison->objects.items[i]);
-    }
-    if (!path_exists("bin/ld.lld"))
-        return true;
-    if (!replay_link(replay, replay->previous, second, diag) ||
-        !replay_link(replay, replay->stage, third, diag))
+    const char *subject = comparison->plain.items[index],
+               *output = plain_output(comparison, index, stage),
+               *folder = stage == 2 ? replay->previous : replay->stage;
+    if (text_equal(subject, LINKED_PROGRAM))
+        return replay_link(replay, folder, output, diag);
+    const struct record *record = record_read(subject, diag);
+    return record && replay_plainly(replay, record, folder, output, diag);
+}
+
+/* What is made plainly takes longest, so it comes first, once for each stage. */
+static bool compare_piece(const void *context, size_t index, struct diag *diag)
+{
+    const struct comparison *comparison = context;
+    size_t plain_pieces = 2 * comparison->plain.count;
+    return index < plain_pieces
+               ? make_plainly(comparison, index / 2, 2 + (int)(index % 2), diag)
+               : compare_object(comparison, comparison->objects.items[index - plain_pieces], diag);
+}
+
+static bool compare_all(struct comparison *comparison)
+{
+    struct strings objects = comparison->objects, *plain = &comparison->plain;
+    for (size_t i = 0; i < MIN(PLAIN_FILES, objects.count); i++)
+        strings_add(plain, objects.items[i]);
+    if (path_exists("bin/ld.lld"))
+        strings_add(plain, LINKED_PROGRAM);
+    if (!fan_out(2 * plain->count + objects.count, comparison->replay.settings.jobs, compare_piece,
+                 comparison))
         return false;
-    if (!file_equal(second, third))
-        strings_add(&comparison->different, "a program linked by each stage's lld");
+    LIST_EACH (object, objects)
+        if (!path_exists(receipt_for(comparison, *object)))
+            strings_add(&comparison->different, *object);
+    for (size_t i = 0; i < plain->count; i++)
+        if (!file_equal(plain_output(comparison, i, 2), plain_output(comparison, i, 3)))
+            strings_add_once(&comparison->different, plain->items[i]);
     return true;
 }
 
@@ -152,7 +168,7 @@ static enum exit_code run(const struct plan *plan, const struct step *step, stru
             ? objects_sample(objects, objects.count)
             : objects_holding(objects_sample(objects, SAMPLE_OBJECTS), SAMPLE_FILES);
     bool ok = tree_remove(path, diag) && tree_remove(headers, diag) && folder_make(headers, diag) &&
-              compare_objects(&comparison) && compare_plainly(&comparison, diag);
+              compare_all(&comparison);
     return tree_remove(headers, diag) && ok ? conclude(&comparison, objects.count, path, diag)
                                             : EXIT_FAILED;
 }

@@ -13,7 +13,7 @@
 #include <sys/param.h>
 
 /* In the unit of stages/costs.yaml. On the console, Ninja configures or builds the runtimes. */
-enum { CODE_BYTES_PER_COST = 14000, CONSOLE_COST = 60 };
+enum { CODE_BYTES_PER_COST = 14000, CONSOLE_COST = 16 };
 
 struct statement {
     const struct edge *edge;

@@ -60,7 +60,7 @@ static bool build_pending(struct verifier *verifier, bool singly)
     }
     if (!compiles.items)
         return true;
-    if (!offload_compile(compiles, &verifier->toolchain, verifier->scratch, verifier->extras.jobs,
+    if (!offload_compile(compiles, &verifier->toolchain, verifier->scratch, &verifier->extras,
                          verifier->diag))
         return false;
     LIST_EACH (program, verifier->programs) {

@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
+#include "steps/verify/verify.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -118,10 +119,12 @@ static bool compile_one(const void *context, size_t index, struct diag *diag)
 }
 
 bool offload_compile(struct compiles compiles, const struct toolchain *toolchain,
-                     const char *scratch, long jobs, struct diag *diag)
+                     const char *scratch, const struct verify_extras *extras, struct diag *diag)
 {
     struct compiling all = {compiles, toolchain, folder_make_temporary(scratch, "", diag)};
-    if (!all.folder || !fan_out_quietly(compiles.count, jobs, compile_one, &all))
+    /* A step of a build has a log, for the counts and the times. */
+    if (!all.folder || !(extras->work ? fan_out : fan_out_quietly)(compiles.count, extras->jobs,
+                                                                   compile_one, &all))
         return diag_error(diag, NULL, "the offload programs could not be built in %s", scratch);
     LIST_EACH (compile, compiles) {
         const char *folder = text_format("%s/%zu", all.folder, (size_t)(compile - compiles.items)),

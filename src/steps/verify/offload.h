@@ -58,8 +58,9 @@ struct compiles {
     size_t count, capacity;
 };
 
+struct verify_extras;
 bool offload_compile(struct compiles compiles, const struct toolchain *toolchain,
-                     const char *scratch, long jobs, struct diag *diag);
+                     const char *scratch, const struct verify_extras *extras, struct diag *diag);
 
 /* Sets the cell's result. A failure's detail starts with its kind: wrong answer, crash, hang, or
  * host fallback. */

@@ -73,7 +73,7 @@ bool verify_build_suite(struct verifier *verifier)
         diag_error(verifier->diag, "--suite", "%s has no C, C++ or Fortran file", folder);
         return diag_remedy(verifier->diag, "name the folder that holds the suite's programs");
     }
-    if (!offload_compile(compiles, &verifier->toolchain, verifier->scratch, verifier->extras.jobs,
+    if (!offload_compile(compiles, &verifier->toolchain, verifier->scratch, &verifier->extras,
                          verifier->diag))
         return false;
     struct program *program = verifier->programs.items + first;
