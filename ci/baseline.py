@@ -8,6 +8,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Callable, TypeVar
 
@@ -98,8 +99,8 @@ class Baseline:
     def generate_headers(self, commands: list[list[str]]) -> None:
         """Not through Ninja, which would first build libraries that the headers do not need."""
         for words in commands:
-            argv = words[3:]
-            is_generator = not any(word in ("&&", "-E") or word.endswith("llvm-lit") for word in argv)
+            argv = list(takewhile(lambda word: word != "&&", words[3:]))
+            is_generator = not any(word == "-E" or word.endswith("llvm-lit") for word in argv)
             if words[0] == "cd" and is_generator and Path(argv[0]).exists() and not words[1].endswith("/Headers"):
                 cpu_seconds(*argv, cwd=Path(words[1]))
 
