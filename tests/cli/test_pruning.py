@@ -33,8 +33,8 @@ class Pruning(TestCase):
         mini = Mini(scratch_folder(), "--pch", "off", *flags)
         write(mini.source / "llvm/lib/Remarks/Remark.cpp", LEFT_OUT)
         write(mini.source / "llvm/lib/Support/Look.cpp", KEPT)
-        edit(mini.source / "llvm/tools/driver.c", "    if (argc == 2", "    int look_at(int, char **);\n    if (!look_at(argc, argv))\n        return 9;\n"
-             "    if (argc == 2")
+        edit(mini.source / "llvm/tools/driver.c", "    if (argc == 2",
+             "    int look_at(int, char **);\n    if (!look_at(argc, argv))\n        return 9;\n    if (argc == 2")
         edit(mini.source / "llvm/CMakeLists.txt", "add_library(Core STATIC ${core})", """add_library(Core STATIC ${core})
 target_sources(Support PRIVATE lib/Remarks/Remark.cpp)
 set_source_files_properties(tools/driver.c PROPERTIES COMPILE_OPTIONS "${LATE_FLAG}" OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/libCore.a")
