@@ -1,8 +1,7 @@
 /* Linked into each program of a stage that has left files out. The symbols of those files are
  * addresses in a range that nothing may read or run, so the program cannot go on without them.
  *
- * The launcher defines MISSED and WHOLE, the names of two files beside the program, SYMBOLS, the
- * list of names, and SYMBOL_BYTES, the room that each has. It adds the range. */
+ * The launcher adds the definitions of what is `extern` here. */
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -14,6 +13,10 @@
 enum { STATUS = 70 };
 
 extern char llboot_missing_start[], llboot_missing_end[];
+extern const char *const llboot_symbols[];
+extern const size_t llboot_symbol_count, llboot_symbol_bytes;
+extern const char llboot_missed_name[], llboot_whole_name[]; /* of files beside the program */
+
 /* NOLINTBEGIN: the linker's --wrap prescribes these names. */
 int __real_sigaction(int number, const struct sigaction *action, struct sigaction *old);
 int __wrap_sigaction(int number, const struct sigaction *action, struct sigaction *old);
@@ -33,10 +36,9 @@ static void on_fault(int number, siginfo_t *information, void *context)
 {
     (void)context;
     const char *address = information->si_addr;
-    static const char *const symbols[] = {SYMBOLS};
-    size_t index = (size_t)(address - llboot_missing_start) / SYMBOL_BYTES;
+    size_t index = (size_t)(address - llboot_missing_start) / llboot_symbol_bytes;
     if (address >= llboot_missing_start && address < llboot_missing_end)
-        give_up(index < sizeof symbols / sizeof *symbols ? symbols[index] : "a table");
+        give_up(index < llboot_symbol_count ? llboot_symbols[index] : "a table");
     /* A true crash, which now goes to the program's own handler. */
     __real_sigaction(number, &programs_own, NULL);
     raise(number);
@@ -59,8 +61,8 @@ __attribute__((constructor(101))) static void guard(int argc, char **argv)
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
         _exit(STATUS);
     int folder = (int)(strrchr(program, '/') - program);
-    snprintf(missed, sizeof missed, "%.*s/%s", folder, program, MISSED);
-    snprintf(whole, sizeof whole, "%.*s/%s", folder, program, WHOLE);
+    snprintf(missed, sizeof missed, "%.*s/%s", folder, program, llboot_missed_name);
+    snprintf(whole, sizeof whole, "%.*s/%s", folder, program, llboot_whole_name);
     execv(whole, argv); /* there is none until a part was missed */
 
     /* Files that are left out have options, which would be refused as unknown. */

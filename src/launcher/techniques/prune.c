@@ -56,10 +56,13 @@ static const char *guard_text(const char *program, struct strings missing)
 {
     struct buffer text = {0};
     buffer_format(&text,
-                  "#define MISSED \"%s\"\n#define WHOLE \"" WHOLE_PREFIX "%s\"\n"
-                  "#define SYMBOLS \"%s\"\n#define SYMBOL_BYTES %d\n%s",
-                  path_name(MISSED_PATH), program, strings_join(missing, "\", \""), SYMBOL_BYTES,
-                  data_text("share/pruned/guard.c"));
+                  "%s"
+                  "const char *const llboot_symbols[] = {\"%s\"};\n"
+                  "const size_t llboot_symbol_count = %zu, llboot_symbol_bytes = %d;\n"
+                  "const char llboot_missed_name[] = \"%s\", llboot_whole_name[] = \"" WHOLE_PREFIX
+                  "%s\";\n",
+                  data_text("share/pruned/guard.c"), strings_join(missing, "\", \""), missing.count,
+                  SYMBOL_BYTES, path_name(MISSED_PATH), program);
     buffer_format(&text,
                   "__asm__(\".pushsection .bss.llboot_missing, \\\"aw\\\", %%nobits;\"\n"
                   "\".balign %d; llboot_missing_start:\"\n",

@@ -75,7 +75,7 @@ double boost_logged_share(const char *log)
     const char *said = log ? strstr(log, SAYS_BOOSTED) : NULL,
                *from = said ? strstr(said, "from ") : NULL;
     double before = from ? strtod(from + strlen("from "), NULL) : 0;
-    return before > 0 ? strtod(said + strlen(SAYS_BOOSTED), NULL) / before : 0;
+    return said && before > 0 ? strtod(said + strlen(SAYS_BOOSTED), NULL) / before : 0;
 }
 
 /* Of the objects that this clang has not made yet. A dry run would read Ninja's logs, and could cut
