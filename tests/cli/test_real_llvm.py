@@ -71,7 +71,7 @@ class LastStage(TestCase):
     def setUpClass(cls):
         folder = scratch_folder()
         cls.addClassCleanup(shutil.rmtree, folder, ignore_errors=True)  # and not at the end, on one core
-        build(folder, *GPUS, "--stages", "1", "--host-cc", "clang-22", "--until", "stage1.headers")
+        build(folder, *GPUS, "--stages", "1", "--host-cc", "clang-22", "--tests", "none", "--no-install", "--until", "stage1.headers")
         cls.work, cls.stage = folder / "work", folder / "work/stage1"
         cls.plan = json.loads((cls.work / "plan.json").read_text())
 
