@@ -203,6 +203,15 @@ exec g++ "$@\"""")
         edit(mini.source / "llvm/lib/Core/Store.cpp", "scaled(", "misspelled(")
         self.assertRegex(mini.build(code=1).stderr, "Store.cpp:7:12: error: .*misspelled")
 
+    def test_a_header_that_depends_on_nothing_leaves_ninja_no_work(self):
+        """Otherwise each suite would wait for the others to end, to link what seems out of date."""
+        mini = Mini(self.folder / "a földer", "--stages", "1", "--until", "stage1.build")
+        edit(mini.source / "llvm/CMakeLists.txt", "install(TARGETS Core Support)", """install(TARGETS Core Support)
+add_custom_command(OUTPUT made.inc COMMAND sh -c "touch made.inc; echo made.inc: >made.d" DEPFILE made.d VERBATIM)
+target_sources(Core PRIVATE made.inc)""")
+        mini.build()
+        self.assertIn("no work to do", output_of("ninja", "-C", mini.work / "stage1", "-n"))
+
     def test_the_longest_compile_starts_first_and_none_waits_for_libraries(self):
         mini = Mini(self.folder, "--stages", "1", "--until", "stage1.build", "--jobs", "1")
         write(mini.source / "llvm/lib/Core/Zeta.cpp", f"// {'x' * 500_000}\n")

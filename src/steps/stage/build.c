@@ -48,9 +48,8 @@ static bool conclude_configure(const struct plan *plan, const struct step *step,
 static bool conclude_target(const struct plan *plan, const struct step *step,
                             struct aftermath *aftermath, struct diag *diag)
 {
-    (void)diag;
     aftermath->again = prepare_action.outdated(plan, step);
-    return true;
+    return stage_fill_empty_depfiles(plan_stage(plan, step->stage)->folder, diag);
 }
 
 /* Which of the system's files count is known only now. */
@@ -59,7 +58,8 @@ static bool conclude_build(const struct plan *plan, const struct step *step,
 {
     const struct stage *stage = plan_stage(plan, step->stage);
     struct index system = outside_system_files(stage->folder);
-    conclude_target(plan, step, aftermath, diag);
+    if (!conclude_target(plan, step, aftermath, diag))
+        return false;
     aftermath->result = digest_short(text_format("%s %s", aftermath->key, index_digest(&system)));
     if (!pruned_conclude(stage, aftermath->result, diag))
         return false;

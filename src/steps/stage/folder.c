@@ -1,9 +1,10 @@
 #include "steps/stage/folder.h"
 
+#include "launcher/depfile.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
-#include "steps/stage/ninja_log.h"
+#include "steps/stage/graph.h"
 
 #include <string.h>
 
@@ -76,6 +77,22 @@ bool stage_invalidate(const char *stage, struct invalidation invalidation, struc
         struct ninja_deps deps = ninja_deps_read(*build);
         sweep.readers = ninja_deps_readers(&deps, is_affected, &sweep);
         if (!ninja_log_forget(*build, is_stale, &sweep, diag))
+            return false;
+    }
+    return true;
+}
+
+bool stage_fill_empty_depfiles(const char *stage, struct diag *diag)
+{
+    struct strings depfiles = path_glob(stage, "CMakeFiles/d/*.d");
+    bool any = false;
+    LIST_EACH (path, depfiles)
+        any |= file_size(*path) == 0;
+    struct graph graph = any ? graph_read_edges(stage) : (struct graph){0};
+    LIST_EACH (edge, graph.edges) {
+        const char *path = edge->depfile ? path_absolute(edge->depfile, stage) : NULL;
+        if (path && file_size(path) == 0 &&
+            !file_write(path, depfile_text(edge->outputs.items[0], (struct strings){0}), diag))
             return false;
     }
     return true;

@@ -26,6 +26,10 @@ struct invalidation {
 
 bool stage_invalidate(const char *stage, struct invalidation invalidation, struct diag *diag);
 
+/* CMake leaves an empty depfile where TableGen's input includes nothing. Ninja takes it for
+ * missing, runs that command each time, and lists all that depends on it in every dry run. */
+bool stage_fill_empty_depfiles(const char *stage, struct diag *diag);
+
 /* Removes what the build no longer has a rule for, which could still be included or installed. */
 bool stage_remove_dead_outputs(const char *stage, const char *ninja, struct diag *diag);
 

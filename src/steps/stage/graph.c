@@ -62,6 +62,9 @@ struct graph graph_read_edges(const char *folder)
             read_edge(&graph, line + strlen("build "));
         else if (graph.edges.count && text_equal(line, "  pool = console"))
             graph.edges.items[graph.edges.count - 1].on_console = true;
+        else if (graph.edges.count && text_starts(line, "  depfile = "))
+            graph.edges.items[graph.edges.count - 1].depfile =
+                text_replace(text_after(line, "  depfile = "), "$$", "$");
     }
     LIST_EACH (edge, graph.edges)
         LIST_EACH (output, edge->outputs)

@@ -9,6 +9,7 @@ struct edge {
     const char *rule;
     struct strings outputs, inputs;
     struct strings after; /* they only come first */
+    const char *depfile;  /* of a custom command; may be NULL */
     bool on_console;      /* only one such edge runs at a time */
 };
 

@@ -2,6 +2,7 @@
 
 #include "os/path.h"
 #include "os/supervise.h"
+#include "steps/stage/folder.h"
 #include "steps/stage/ninja.h"
 #include "steps/stage/visit.h"
 #include "steps/test/site.h"
@@ -115,7 +116,8 @@ bool lit_build(struct lit *lit, struct strings others, struct diag *diag)
     const char *work = needs.count ? dry_run(lit, needs) : NULL;
     if (ok && !(work && strstr(work, NINJA_IS_IDLE))) {
         int folder = lit_lock_folder(lit, !work || strstr(work, "Linking") ? LOCK_EX : LOCK_SH);
-        ok = visit_begin(stage, plan->source, diag) && build(lit, &graph, needs, components, diag);
+        ok = visit_begin(stage, plan->source, diag) &&
+             build(lit, &graph, needs, components, diag) && stage_fill_empty_depfiles(stage, diag);
         ok = visit_end(stage, plan->source, diag) && ok;
         close(folder);
         lit_find_command(lit); /* Ninja may have run CMake again */
