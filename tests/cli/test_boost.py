@@ -25,7 +25,7 @@ class Boosted(TestCase):
         tally = self.folder / "tally"
         script(boosted, f'echo "$*" >>{tally}\nkill -SEGV $$')
         self.assertIn("the boosted clang failed", mini.build().stderr)
-        self.assertIn(".cpp", tally.read_text())
+        self.assertIn("/llvm/include", tally.read_text())  # a file or a header, whichever came first
         self.assertEqual(boosted_clangs(mini, 1), [])
         self.assertEqual(mini.answer(2), MINI_ANSWER)
 
