@@ -36,6 +36,15 @@ struct budget launch_budget(const struct launch *launch)
                            launch->settings.memory};
 }
 
+static long long gcc_peak(const struct launcher_settings *settings, struct strings members)
+{
+    long long bytes = GCC_MEMORY;
+    LIST_EACH (member, members)
+        bytes += code_size_of(*member, launcher_short_name(settings, *member)) *
+                 GCC_MEMORY_PER_CODE_BYTE;
+    return bytes;
+}
+
 long long launch_expected_peak(const struct launch *launch, struct strings members)
 {
     const struct launcher_settings *settings = &launch->settings;
@@ -44,15 +53,15 @@ long long launch_expected_peak(const struct launch *launch, struct strings membe
     if (members.count == 1 && invocation_can_precompile(&launch->invocation) &&
         !invocation_is_annotated(&launch->invocation))
         return shipped_lean_peak(settings->llvm, launcher_short_name(settings, members.items[0]));
-    long long largest = 0, added = 0, by_gcc = GCC_MEMORY;
+    long long largest = 0, added = 0;
     LIST_EACH (member, members) {
-        const char *name = launcher_short_name(settings, *member);
-        long long peak = shipped_peak(name);
-        by_gcc += code_size_of(*member, name) * GCC_MEMORY_PER_CODE_BYTE;
+        long long peak = shipped_peak(launcher_short_name(settings, *member));
         largest = MAX(largest, peak);
         added += members.count > 1 ? file_size(*member) * BATCH_MEMORY_PER_BYTE : 0;
     }
-    return MAX(largest + added, launch->stage.by_gcc && !launch->stage.exact ? by_gcc : 0);
+    long long by_gcc =
+        launch->stage.by_gcc && !launch->stage.exact ? gcc_peak(settings, members) : 0;
+    return MAX(largest + added, by_gcc);
 }
 
 void launch_book(struct launch *launch, const struct outcome *outcome)

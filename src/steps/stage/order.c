@@ -33,11 +33,13 @@ static bool waits_for_nothing(const struct edge *edge)
 static double compile_cost(const struct plan *plan, const char *folder, const char *source)
 {
     source = path_absolute(source, folder);
+    if (is_pruned_batch(source))
+        return 0;
     struct strings members = is_unity_file(source) ? unity_members(source) : STRINGS(source);
     long long bytes = 0;
     LIST_EACH (member, members)
         bytes += code_size_of(*member, path_below(*member, plan->source));
-    return is_pruned_batch(source) ? 0 : (double)bytes / CODE_BYTES_PER_COST;
+    return (double)bytes / CODE_BYTES_PER_COST;
 }
 
 static double cost_of(const struct plan *plan, const char *folder, const struct edge *edge)
