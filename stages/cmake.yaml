@@ -315,11 +315,6 @@
     # LLVM's own run path misses lib/TRIPLE, where offload's tools and libc++ have their libraries.
     RUNTIMES_CMAKE_ARGS: -DCMAKE_INSTALL_RPATH=$ORIGIN:$ORIGIN/../lib:$ORIGIN/../lib/${triple}
 
-# From 21 on, offload builds a TableGen and runs it, on this stage's libc++.
-- when: runtimes monorepo final full_llvm
-  set:
-    RUNTIMES_CMAKE_ARGS: -DCMAKE_INSTALL_RPATH=$ORIGIN:$ORIGIN/../lib:$ORIGIN/../lib/${triple};-DCMAKE_BUILD_RPATH=$ORIGIN/../lib/${triple}
-
 - when: no-monorepo
   set:
     LLBOOT_INSTALLED_LLVM: ${llvm_root}

@@ -248,6 +248,22 @@ static enum finding examine(struct hunt *hunt, const char *id)
     return failures < 0 ? UNBUILDABLE : failures ? BAD : GOOD;
 }
 
+/* Each source's graph takes hundreds of megabytes. */
+static enum finding examine_and_forget(struct hunt *hunt, const char *id)
+{
+    struct workbench before = *hunt->bench;
+    struct described_tests found = hunt->found;
+    size_t messages = before.diag->messages.count;
+    void *scope = mem_scope_begin();
+    enum finding finding = examine(hunt, id);
+    if (before.diag->messages.count == messages) {
+        mem_scope_end(scope);
+        *hunt->bench = before;
+        hunt->found = found;
+    }
+    return finding;
+}
+
 static bool is_read(const struct hunt *hunt, const char *file)
 {
     bool is_read = !cmake_ignores(file);
@@ -364,7 +380,8 @@ static enum exit_code search(struct hunt *hunt, bool parents_first)
                                    : search_next(suspects);
         if (!next)
             break;
-        next->finding = next->finding == UNTRIED ? examine(hunt, next->id) : next->finding;
+        if (next->finding == UNTRIED)
+            next->finding = examine_and_forget(hunt, next->id);
         if (!remember(hunt, next->id, next->finding))
             return EXIT_FAILED;
     }

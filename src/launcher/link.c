@@ -8,6 +8,7 @@
 
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #define LINK_MEMORY (2 * GIB)
 #define THINLTO_THREAD_MEMORY (GIB * 3 / 4)
@@ -48,9 +49,19 @@ static void record_inputs(struct launch *launch, struct outcome *outcome)
         outcome->status = EXIT_FAILED;
 }
 
+/* All that a TableGen writes is made again when its time changes, though most changes to its
+ * libraries leave it as it was. That cannot be told of one that loads them. */
+static bool may_keep_its_time(const char *output, struct strings argv)
+{
+    LIST_EACH (word, argv)
+        if (**word != '/' && **word != '-' && strstr(*word, ".so"))
+            return false;
+    return text_ends(output, "-tblgen") && text_starts(file_read("build.ninja", NULL), RESTAT_LINE);
+}
+
 /* --trace is older than --dependency-file, which the binutils of many clusters lack. GPUs' linkers
  * have neither, and read no library of the system. */
-struct outcome link_program(struct launch *launch)
+static struct outcome run_linker(struct launch *launch)
 {
     const struct launcher_settings *budget = &launch->settings;
     struct strings argv = launch->record.argv;
@@ -79,6 +90,20 @@ struct outcome link_program(struct launch *launch)
         prune_note_failed_link(outcome.output);
     if (traced)
         record_inputs(launch, &outcome);
+    return outcome;
+}
+
+struct outcome link_program(struct launch *launch)
+{
+    const char *output = launch->invocation.object;
+    const char *earlier = output && may_keep_its_time(output, launch->record.argv)
+                              ? text_format("%s.earlier", output)
+                              : NULL;
+    if (!earlier || rename(output, earlier) != 0)
+        return run_linker(launch);
+    struct outcome outcome = run_linker(launch);
+    if (outcome.status || !file_equal(earlier, output) || rename(earlier, output) != 0)
+        unlink(earlier);
     return outcome;
 }
 

@@ -4,6 +4,9 @@
 
 #include "launcher/launch.h"
 
+/* If build.ninja starts so, Ninja looks whether a link has changed its output's time. */
+#define RESTAT_LINE "RESTAT = 1\n"
+
 struct outcome link_program(struct launch *launch);
 
 /* The whole paths that any link in this build folder has read. */

@@ -123,6 +123,25 @@ class Try(TestCase):
             self.assertTrue(len(chosen) > 1 or found["ran"] == chosen[0][2], (round, found))
             git(project.source, "checkout", "-q", ".")
 
+    def test_a_tablegen_runs_again_only_if_it_has_changed(self):
+        project, runs = self.project, self.folder / "runs"
+        write(project.llvm / "tools/tblgen.c", "int used(void); int main(void) { return used() < 0; }\n")
+        write(project.llvm / "tools/used.c", "int used(void) { return 1; }\n")
+        write(project.llvm / "tools/unused.c", "int unused;\n")
+        project.append("CMakeLists.txt", "add_library(Tables tools/used.c tools/unused.c)\nadd_executable(mini-tblgen tools/tblgen.c)\n"
+                       "target_link_libraries(mini-tblgen Tables)\ntarget_sources(other PRIVATE table.inc)\n"
+                       f'add_custom_command(OUTPUT table.inc DEPENDS mini-tblgen COMMAND sh -c "echo >>{runs}; touch table.inc" VERBATIM)\n')
+        commit_all(project.source)
+
+        def runs_after(name, *flags):
+            project.append(name, f"int more{random.getrandbits(32)} = 1;\n")
+            project.run("try", "HEAD", "--known", write(self.folder / "known.txt", "Clang :: Other/red.test\n"), *flags)
+            return len(runs.read_text())
+
+        self.assertEqual([runs_after(f"tools/{name}.c") for name in ("unused", "unused", "used")], [1, 1, 2])
+        shared = ["--cmake", "CMAKE_POSITION_INDEPENDENT_CODE=ON", "--cmake", "BUILD_SHARED_LIBS=ON"]
+        self.assertEqual([runs_after("tools/used.c", *shared) for _ in range(2)], [3, 4])
+
     def test_documents_that_no_test_reads_start_nothing(self):
         project = self.project
         git(project.source, "checkout", "-q", "-b", "mine", "--track", "main")

@@ -67,6 +67,12 @@ class Runtimes(TestCase):
     def test_the_installed_llvm_is_only_read(self):
         self.assertEqual(installed_files(), self.before)
 
+    def test_no_file_is_installed_with_room_for_the_work_directory(self):
+        scripts = "".join(path.read_text() for path in self.work.glob("stage1/**/cmake_install.cmake"))
+        built_with = [line for line in scripts.splitlines() if "OLD_RPATH" in line]
+        self.assertTrue(any("ORIGIN/.." in line for line in built_with))
+        self.assertEqual([line for line in built_with if str(self.work) in line], [])
+
     def test_the_table_tells_what_ran_from_what_was_compiled_and_what_cannot_work(self):
         self.assertEqual(results_by(self.stored_table(), "device"), {"ran": {"host"}, "compiled": {"gfx90a"}, "unsupported": {"sm_80"}})
         self.assertEqual(len(self.stored_table()["cells"]), 3 * 2 * 9 * 2)

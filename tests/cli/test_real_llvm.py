@@ -94,6 +94,13 @@ class LastStage(TestCase):
             self.assertIn(f"-DCMAKE_PROJECT_INCLUDE={self.work}/bin/hook.cmake", words)
             self.assertIn(runtime, [word for word in words if word.startswith("-DLLVM_ENABLE_RUNTIMES")][-1])
 
+    def test_llvm_config_is_compiled_without_the_work_directory(self):
+        (entry,) = [entry for entry in json.loads((self.stage / "compile_commands.json").read_text()) if entry["file"].endswith("/llvm-config.cpp")]
+        flags = shlex.split(entry["command"].partition(" -o ")[0])[1:]
+        macros = output_of("clang++-22", *flags, "-E", "-dM", entry["file"], cwd=self.stage)
+        self.assertIn('LLVM_SRC_ROOT (CurrentExecPrefix + "/../source/tree/llvm")', macros)
+        self.assertNotIn(str(self.work), macros)
+
     def test_a_precompiled_header_changes_no_code_and_hides_no_dependency(self):
         name = "lib/Support/CMakeFiles/LLVMSupport.dir/StringExtras.cpp.o"
         output_of("ninja", "-C", self.stage, name)

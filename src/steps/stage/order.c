@@ -1,6 +1,7 @@
 #include "steps/stage/order.h"
 
 #include "launcher/cost.h"
+#include "launcher/link.h"
 #include "launcher/techniques/prune.h"
 #include "launcher/unity.h"
 #include "os/file.h"
@@ -114,6 +115,7 @@ bool order_by_longest_path(const struct plan *plan, const struct stage *stage, s
     struct buffer text = {0}, defaults = {0}, *latest = &text;
     char *cursor = file_read(path, NULL);
     size_t count = 0;
+    buffer_add(&text, text_starts(cursor, RESTAT_LINE) ? "" : RESTAT_LINE);
     for (char *line; (line = text_next_line(&cursor));) {
         if (text_starts(line, "build ")) {
             if (waits_for_nothing(&graph.edges.items[count]) && strstr(line, " || "))
