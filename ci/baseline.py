@@ -2,6 +2,7 @@
 import math
 import os
 import random
+import resource
 import shlex
 import statistics
 import subprocess
@@ -23,15 +24,19 @@ SHARED_VARIABLES = ("LLVM_ENABLE_PROJECTS", "LLVM_TARGETS_TO_BUILD", "LLVM_ENABL
                     "LLVM_ENABLE_LIBXML2", "LLVM_ENABLE_FFI", "LLVM_INCLUDE_BENCHMARKS", "Python3_EXECUTABLE")
 
 
-def cpu_seconds(*argv: object, cwd: Path | None = None) -> float:
-    """Runs a command, and returns the user and system time of it and its children."""
+def usage_of(*argv: object, cwd: Path | None = None) -> resource.struct_rusage:
+    """Runs a command, and returns what it and its children have used."""
     with subprocess.Popen(list(map(str, argv)), cwd=cwd, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
         output = child.stdout.read() if child.stdout else ""
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise SystemExit(f"{argv[0]} failed:\n{output[-4000:]}")
-    return usage.ru_utime + usage.ru_stime
+    return usage
+
+
+def cpu_seconds(*argv: object, cwd: Path | None = None) -> float:
+    return sum(usage_of(*argv, cwd=cwd)[:2])
 
 
 def on_every_core(measure: Callable[[list[str]], Result], commands: list[list[str]]) -> list[Result]:

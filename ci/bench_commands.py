@@ -3,26 +3,20 @@
 
 The flags are those of that `llboot build`. Installing and verifying run again, in its prefix.
 """
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+from baseline import usage_of
 from bench import LLBOOT, read_json, row
 
 
 def measure(name: str, *arguments: object) -> None:
     """The memory is that of the largest process."""
     started = time.monotonic()
-    with tempfile.TemporaryFile() as errors, subprocess.Popen([LLBOOT, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=errors) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            errors.seek(0)
-            raise SystemExit(f"{name} failed:\n{errors.read().decode(errors='replace')[-4000:]}")
+    usage = usage_of(LLBOOT, *arguments)
     row(name, f"{time.monotonic() - started:7.2f} s {usage.ru_utime + usage.ru_stime:7.2f} CPU-s {usage.ru_maxrss / 1024:6.0f} MiB")
 
 

@@ -1,6 +1,7 @@
 #include "report/build.h"
 
 #include "engine/lock.h"
+#include "engine/places.h"
 #include "engine/store.h"
 #include "model/record.h"
 #include "os/file.h"
@@ -174,20 +175,21 @@ void build_add_findings(json_object *status, const struct plan *plan)
 {
     json_object *stages = json_put_array(status, "stages"),
                 *slowest = json_put_array(status, "slowest");
+    struct strings counted = {0};
+    long long disk = 0;
     LIST_EACH (stage, plan->stages) {
+        json_object *entry = stage->instrumented ? json_put_object(status, "instrumented_stage")
+                                                 : json_append_object(stages);
         /* The slowest compiles go by their stage's number, and that one has none of its own. */
-        if (stage->instrumented) {
-            add_compiles(json_put_object(status, "instrumented_stage"), stage, json_new_array(),
-                         plan->source);
-            continue;
-        }
-        json_object *entry = json_append_object(stages);
-        json_put_int(entry, "number", stage->number);
-        add_compiles(entry, stage, slowest, plan->source);
+        if (!stage->instrumented)
+            json_put_int(entry, "number", stage->number);
+        add_compiles(entry, stage, stage->instrumented ? json_new_array() : slowest, plan->source);
+        strings_add(&counted, stage->folder);
+        disk += json_int(entry, "disk");
     }
     json_put_int(status, "memory", plan->memory);
     json_put(status, "timeline", timeline_of(plan->work));
-    json_put_int(status, "work_disk", folder_disk_usage(plan->work));
+    json_put_int(status, "work_disk", disk + work_disk_usage(plan->work, counted));
     put_if_there(status, "compare", result_of(status, plan, STEP_COMPARE, COMPARE_FILE, "compare"));
     put_if_there(
         status, "failures",

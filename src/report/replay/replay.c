@@ -3,13 +3,11 @@
 #include "base/facts.h"
 #include "engine/fan_out.h"
 #include "engine/journal.h"
-#include "launcher/cost.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "report/replay/ninja.h"
 #include "steps/optimize/boost.h"
-#include "steps/stage/folder.h"
 #include "steps/test/build.h"
 
 #include <stdlib.h>
@@ -121,13 +119,10 @@ static struct job *add_boost(struct replay *replay, const struct plan *plan,
     if (boosted->speedup.share <= 0)
         return add_after(replay, begin, "", last.seconds);
     map_put(&replay->ninja.boosted, stage->folder, boosted);
-    struct strings outputs = map_keys(
-        graph_awaited_by(ninja_replay_graph(&replay->ninja, stage->folder), stage->targets));
-    double cost = 0;
-    LIST_EACH (output, outputs)
-        cost += output_is_object(*output) ? cost_of_object(stage->folder, *output) : 0;
-    if (!plan->optimization.always_boost && !(boost_pays(cost, replay->simulation.cores) &&
-                                              last.peak_memory <= replay->simulation.memory))
+    if (!plan->optimization.always_boost &&
+        !(boost_pays(ninja_replay_graph(&replay->ninja, stage->folder), stage->targets, NULL,
+                     replay->simulation.cores) &&
+          last.peak_memory <= replay->simulation.memory))
         return begin;
     struct job *job = add_after(replay, begin, "", last.cpu_seconds);
     job->in_budget = true;

@@ -17,7 +17,6 @@
 #include "steps/optimize/bolt.h"
 #include "steps/optimize/train.h"
 #include "steps/stage/folder.h"
-#include "steps/stage/graph.h"
 #include "steps/stage/ninja.h"
 
 #include <fnmatch.h>
@@ -63,11 +62,30 @@ static const char *find_tools(void)
     return bolt ? path_parent(path_real(bolt)) : NULL;
 }
 
-bool boost_pays(double cost, long long jobs)
+/* A dry run would read Ninja's logs, and could cut the one that the stage's own Ninja is writing.
+ */
+static double cost_left(const struct graph *graph, struct strings targets, const char *compiler_id)
+{
+    struct strings outputs = map_keys(graph_awaited_by(graph, targets));
+    double cost = 0;
+    LIST_EACH (output, outputs) {
+        if (!output_is_object(*output))
+            continue;
+        const struct record *record =
+            compiler_id ? record_read(path_absolute(*output, graph->folder), NULL) : NULL;
+        if (!record || !text_equal(invocation_parse(record->argv).compiler_id, compiler_id))
+            cost += cost_of_object(graph->folder, *output);
+    }
+    return cost;
+}
+
+bool boost_pays(const struct graph *graph, struct strings targets, const char *compiler_id,
+                long long jobs)
 {
     const struct node *settings = node_get(data_yaml("stages/training.yaml"), "boost");
-    return cost >= strtod(node_text(settings, "least_cost"), NULL) +
-                       strtod(node_text(settings, "least_cost_per_job"), NULL) * (double)jobs;
+    return cost_left(graph, targets, compiler_id) >=
+           strtod(node_text(settings, "least_cost"), NULL) +
+               strtod(node_text(settings, "least_cost_per_job"), NULL) * (double)jobs;
 }
 
 double boost_logged_share(const char *log)
@@ -76,26 +94,6 @@ double boost_logged_share(const char *log)
                *from = said ? strstr(said, "from ") : NULL;
     double before = from ? strtod(from + strlen("from "), NULL) : 0;
     return said && before > 0 ? strtod(said + strlen(SAYS_BOOSTED), NULL) / before : 0;
-}
-
-/* Of the objects that this clang has not made yet. A dry run would read Ninja's logs, and could cut
- * the one that the stage's own Ninja is writing. */
-static double cost_left(const struct boost *boost, const struct plan *plan,
-                        const struct stage *stage)
-{
-    struct graph graph = graph_read_edges(stage->folder);
-    struct strings outputs = map_keys(graph_awaited_by(
-        &graph, stage->final && plan->partial.count ? plan->partial : stage->targets));
-    double cost = 0;
-    LIST_EACH (output, outputs) {
-        if (!output_is_object(*output))
-            continue;
-        const struct record *record = record_read(path_absolute(*output, stage->folder), NULL);
-        if (!record ||
-            !text_equal(invocation_parse(record->argv).compiler_id, boost->compile.compiler_id))
-            cost += cost_of_object(stage->folder, *output);
-    }
-    return cost;
 }
 
 static long long memory_needed(const struct boost *boost)
@@ -110,7 +108,10 @@ static const char *objection(const struct boost *boost, const struct plan *plan,
 {
     if (plan->ccache || plan->workers.count)
         return "ccache or workers do the work";
-    if (!boost_pays(cost_left(boost, plan, plan_stage(plan, step->stage)), plan->jobs))
+    const struct stage *stage = plan_stage(plan, step->stage);
+    struct graph graph = graph_read_edges(stage->folder);
+    if (!boost_pays(&graph, stage->final && plan->partial.count ? plan->partial : stage->targets,
+                    boost->compile.compiler_id, plan->jobs))
         return "the stage is too short to gain";
     long long memory = memory_needed(boost);
     return memory > plan->memory ? text_format("BOLT would need %s of memory", size_text(memory))

@@ -82,19 +82,28 @@ bool stage_invalidate(const char *stage, struct invalidation invalidation, struc
     return true;
 }
 
-bool stage_fill_empty_depfiles(const char *stage, struct diag *diag)
+static bool fill_empty_depfiles(const char *build, struct diag *diag)
 {
-    struct strings depfiles = path_glob(stage, "CMakeFiles/d/*.d");
+    struct strings depfiles = path_glob(build, "CMakeFiles/d/*.d");
     bool any = false;
     LIST_EACH (path, depfiles)
         any |= file_size(*path) == 0;
-    struct graph graph = any ? graph_read_edges(stage) : (struct graph){0};
+    struct graph graph = any ? graph_read_edges(build) : (struct graph){0};
     LIST_EACH (edge, graph.edges) {
-        const char *path = edge->depfile ? path_absolute(edge->depfile, stage) : NULL;
+        const char *path = edge->depfile ? path_absolute(edge->depfile, build) : NULL;
         if (path && file_size(path) == 0 &&
             !file_write(path, depfile_text(edge->outputs.items[0], (struct strings){0}), diag))
             return false;
     }
+    return true;
+}
+
+bool stage_fill_empty_depfiles(const char *stage, struct diag *diag)
+{
+    struct strings builds = stage_builds(stage);
+    LIST_EACH (build, builds)
+        if (!fill_empty_depfiles(*build, diag))
+            return false;
     return true;
 }
 

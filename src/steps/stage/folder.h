@@ -27,7 +27,8 @@ struct invalidation {
 bool stage_invalidate(const char *stage, struct invalidation invalidation, struct diag *diag);
 
 /* CMake leaves an empty depfile where TableGen's input includes nothing. Ninja takes it for
- * missing, runs that command each time, and lists all that depends on it in every dry run. */
+ * missing, runs that command each time, and lists all that depends on it in every dry run.
+ * Only for after a Ninja that has ended well: a kill leaves empty ones too. */
 bool stage_fill_empty_depfiles(const char *stage, struct diag *diag);
 
 /* Removes what the build no longer has a rule for, which could still be included or installed. */
