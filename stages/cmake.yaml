@@ -191,6 +191,11 @@
     COMPILER_RT_BUILD_MEMPROF: OFF
     COMPILER_RT_BUILD_ORC: OFF
 
+# Only GPUs need this answer, and a pruned clang has no bitcode writer to give it with.
+- when: pruned compiler-rt
+  set:
+    COMPILER_RT_HAS_FLTO_FLAG: OFF
+
 - when: no-final compiler-rt llvm>=19
   set:
     COMPILER_RT_BUILD_CTX_PROFILE: OFF
