@@ -22,6 +22,17 @@ contains
   end function
 #endif
 
+#ifdef WITH_runtime
+  ! Fortran's runtime allocates the copy, and fills it.
+  integer function last_of_a_copy(numbers)
+    !$omp declare target
+    integer, intent(in) :: numbers(:)
+    integer, allocatable :: copy(:)
+    allocate(copy, source=numbers)
+    last_of_a_copy = copy(size(copy))
+  end function
+#endif
+
   logical function is_right(feature)
     character(*), intent(in) :: feature
     integer :: i, total, squares(100)
@@ -98,6 +109,14 @@ contains
       print *, 'printed 42'
       !$omp end target
       is_right = .true.
+#endif
+#ifdef WITH_runtime
+    case ('runtime')
+      squares = [(i * i, i = 1, 100)]
+      !$omp target map(to: squares) map(from: total)
+      total = last_of_a_copy(squares(:42))
+      !$omp end target
+      is_right = total == 42 * 42
 #endif
 #ifdef WITH_shared
     case ('shared')

@@ -143,13 +143,18 @@ static const char *results_at(const struct offload_table *table, const struct ce
             text_equal(cell->feature, feature))
             strings_add_once(&results,
                              text_equal(cell->result, "unsupported") ? "no" : cell->result);
-    return strings_join(results, "/");
+    return results.count ? strings_join(results, "/") : "-";
 }
 
 struct table table_grid(const struct offload_table *table)
 {
-    struct strings features = node_keys(table_data("features")),
-                   heading = STRINGS("device", "language"), seen = {0};
+    struct strings features = {0}, heading = STRINGS("device", "language"), seen = {0},
+                   filled = {0};
+    LIST_EACH (cell, table->cells)
+        strings_add_once(&filled, cell->feature);
+    LIST_EACH (feature, table_data("features")->children)
+        if (strings_have(filled, feature->key))
+            strings_add(&features, feature->key);
     strings_add_all(&heading, features);
     struct table grid = {.align = memset(mem_alloc(heading.count + 1), 'l', heading.count)};
     *LIST_ADD(grid.rows) = heading;

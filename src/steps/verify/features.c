@@ -15,6 +15,8 @@ static void add_cells(struct verifier *verifier, const struct node *language, co
     const char *fault = offload_fault(&verifier->toolchain, device);
     LIST_EACH (level, levels)
         LIST_EACH (feature, table_data("features")->children) {
+            if (node_get(feature, "only") && !text_equal(node_text(feature, "only"), language->key))
+                continue;
             struct program *program = LIST_ADD(verifier->programs);
             *program = (struct program){
                 {language->key, device, feature->key, *level, fault ? "unsupported" : NULL, fault},
