@@ -192,15 +192,14 @@ static bool make_boosted(const struct boost *boost, const char *tools, struct di
                         path_join(boost->scratch, "counts")};
     const char *counting = draft_path(boost, "counting"), *draft = draft_path(boost, "draft");
     double plain_seconds = 0, boosted_seconds = 0;
-    const char *expected =
-        folder_make(boost->scratch, diag)
-            ? compile_for_training(boost, boost->compile.compiler, &plain_seconds, diag)
-            : NULL;
-    bool ok = expected && link_with_relocations(boost, bolt.plain, diag) &&
+    bool ok = folder_make(boost->scratch, diag) && link_with_relocations(boost, bolt.plain, diag) &&
               bolt_instrument(&bolt, counting, diag) &&
               compile_for_training(boost, counting, &(double){0}, diag) &&
               bolt_optimize(&bolt, draft, diag);
-    const char *object = ok ? compile_for_training(boost, draft, &boosted_seconds, diag) : NULL;
+    /* One right after the other, since the stage's own compiles slow both down. */
+    const char *expected =
+        ok ? compile_for_training(boost, boost->compile.compiler, &plain_seconds, diag) : NULL;
+    const char *object = expected ? compile_for_training(boost, draft, &boosted_seconds, diag) : NULL;
     if (!object)
         return false;
     if (!file_equal(object, expected))
