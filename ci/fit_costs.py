@@ -2,7 +2,7 @@
 """Fits the figures of stages/costs.yaml to a stage that has been built, and prints both.
 
 The fitted figures are scaled to the same total as the shipped ones, so any processor will do. The
-last lines say how far each set would have put the stage's length, at each tenth of it.
+last lines say what time each set would have shown as left, as a ratio to the truth, at each tenth of the stage.
     usage: ci/fit_costs.py WORK/STAGE
 """
 import os
@@ -73,11 +73,11 @@ def fit(jobs: list[Job], costs: Costs) -> Costs:
     return fitted
 
 
-def foreseen_lengths(jobs: list[Job], costs: Costs) -> list[float]:
-    """As ratios to the true length."""
+def foreseen_times_left(jobs: list[Job], costs: Costs) -> list[float]:
+    """As ratios to the true ones."""
     spent, done = list(accumulate(job.seconds for job in jobs)), list(accumulate(job.cost(costs) for job in jobs))
     moments = [next(at for at, seconds in enumerate(spent) if seconds >= spent[-1] * tenth / 10) for tenth in range(1, 10)]
-    return [spent[at] / spent[-1] / (done[at] / done[-1]) for at in moments]
+    return [spent[at] * (done[-1] / done[at] - 1) / (spent[-1] - spent[at]) for at in moments]
 
 
 def main(folder: Path) -> None:
@@ -89,7 +89,7 @@ def main(folder: Path) -> None:
         figures = (" ".join(f"{figure:.3g}" for figure in costs[pattern]) for costs in (shipped, fitted))
         print(f"{pattern:50} {sum(job.pattern == pattern for job in jobs):5}", *(f"{text:>12}" for text in figures))
     for name, costs in ("shipped", shipped), ("fitted", fitted):
-        print(f"{name:8}", *(f"{ratio:.2f}" for ratio in foreseen_lengths(jobs, costs)))
+        print(f"{name:8}", *(f"{ratio:.2f}" for ratio in foreseen_times_left(jobs, costs)))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include "base/data.h"
 #include "launcher/unity.h"
+#include "model/layout.h"
 #include "os/file.h"
 #include "os/path.h"
 
@@ -10,17 +11,31 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* The line ends with the batch's object, which CMake names after its unity file. */
-static double megabytes_in_batch(const char *folder, const char *line)
+/* CMake names the object of FOLDER/FILE so: FOLDER/CMakeFiles/TARGET.dir/FILE.o. The folders of
+ * LLVM's other projects are below tools. */
+static const char *source_of(const char *tree, const char *object)
 {
-    const char *object = text_after(strchrnul(line, ']'), "] Building CXX object ");
+    const char *own = strstr(object, "CMakeFiles/"), *file = own ? strstr(own, ".dir/") : NULL;
+    if (!file)
+        return object;
+    const char *name = text_format("%.*s%s", (int)(own - object), object, file + strlen(".dir/")),
+               *project = text_after(name, "tools/");
+    return project && path_exists(path_join(tree, project)) ? path_join(tree, project)
+                                                            : text_format("%s/llvm/%s", tree, name);
+}
+
+static double megabytes_of_code(const char *folder, const char *line)
+{
+    const char *object = text_after(strchrnul(line, ']'), "] Building CXX object "),
+               *tree = path_join(path_parent(folder), TREE_FOLDER);
     if (!object)
         return 0;
-    struct strings members =
-        unity_members(path_join(folder, text_slice(object, strlen(object) - strlen(".o"))));
+    object = text_slice(object, strlen(object) - strlen(".o"));
+    struct strings members = is_unity_file(object) ? unity_members(path_join(folder, object))
+                                                   : STRINGS(source_of(tree, object));
     long long bytes = 0;
     LIST_EACH (member, members)
-        bytes += MAX(file_size(*member), 0); /* a generated one may not be there yet */
+        bytes += code_size_of(*member, path_below(*member, tree));
     return (double)bytes / 1e6;
 }
 
@@ -33,7 +48,7 @@ struct cost cost_explain(struct costed_stage stage, const char *line)
             continue;
         char *rest;
         double fixed = strtod(entry->text, &rest), per_megabyte = strtod(rest, NULL);
-        double megabytes = per_megabyte > 0 ? megabytes_in_batch(stage.folder, line) : 0;
+        double megabytes = per_megabyte > 0 ? megabytes_of_code(stage.folder, line) : 0;
         return (struct cost){entry->key, megabytes, fixed + per_megabyte * megabytes};
     }
     return (struct cost){0};

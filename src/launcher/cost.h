@@ -11,7 +11,7 @@ struct costed_stage {
 
 struct cost {
     const char *pattern; /* the first that matches; NULL if none does */
-    double megabytes;    /* of a batch's files, if the pattern counts them */
+    double megabytes;    /* of machine code, if the pattern counts them */
     double total;
 };
 
