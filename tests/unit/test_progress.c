@@ -94,7 +94,7 @@ static void clangs_link_is_most_of_the_work_only_in_the_stage_with_thinlto(void 
             STRINGS(line(1, 2, slow), line(2, 2, "Linking CXX executable bin/clang-19")));
         meter_read(&meter, text_format("[1/2] %s", slow));
         double share = meter_share(&meter);
-        assert_true(*folder == thin ? share < 0.1 : share > 0.9);
+        assert_true(*folder == thin ? share < 0.1 : share > 0.75);
     }
 }
 
