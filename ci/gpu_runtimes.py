@@ -35,8 +35,13 @@ def first_of(prefixes: list[Path], pattern: str) -> Path | None:
 def copy_compilers(prefixes: list[Path], stage: Path, major: str) -> None:
     for tool in TOOLS:
         if found := first_of(prefixes, f"bin/{tool}"):
-            shutil.copy(found, stage / "bin" / tool)
-    for library in {path.name: path for prefix in reversed(prefixes) for path in prefix.glob("lib/*.so*")}.values():
+            program = stage / "bin" / found.resolve().name
+            if not program.exists():
+                shutil.copy(found, program)
+            if program.name != tool:
+                (stage / "bin" / tool).symlink_to(program.name)
+    libraries = [path for prefix in reversed(prefixes) for pattern in ("lib/*.so*", "lib/*-linux-*/*.so*") for path in prefix.glob(pattern)]
+    for library in {path.name: path for path in libraries}.values():
         (stage / "lib" / library.name).symlink_to(library)
     headers = f"lib/clang/{major}/include"
     shutil.copytree(prefixes[0] / headers, stage / headers, dirs_exist_ok=True)

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from matrix import LLBOOT, Failure, passes, source_of, sum_up  # noqa: E402
+from matrix import LLBOOT, Failure, passes, run, source_of, sum_up  # noqa: E402
 
 
 def text_of(tree: Path, *patterns: str) -> str:
@@ -52,6 +52,11 @@ def check(version: str) -> None:
     for what, ours, theirs in ("compiled for", listed(version, "--preset", "core"), known), ("loaded", listed(version), served):
         if ours != theirs:
             raise Failure(f"{what}: llboot lacks {sorted(theirs - ours)}, and wrongly has {sorted(ours - theirs)}")
+    plan = json.loads(run(LLBOOT, "plan", "--json", "--llvm", version, "--cuda", "8.0", "--amdgpu", "gfx90a").stdout)
+    driver = text_of(tree, "clang/lib/Driver/Driver.cpp", "clang/lib/Basic/OffloadArch.cpp")
+    for triple in plan["stages"][-1]["cmake"].get("LLVM_RUNTIME_TARGETS", "default").split(";")[1:]:
+        if f'"{triple}"' not in driver:
+            raise Failure(f"clang does not look for runtimes in the folder {triple}")
     for gpu, features in re.findall(r'\{\{"(gfx[\w-]+)"\}, *\{"\1"\},(.*)', text_of(tree, "llvm/lib/TargetParser/TargetParser.cpp")):
         for feature in ("xnack", "sramecc") if gpu in known else ():
             argv = [str(LLBOOT), "gpus", "--llvm", version, "--preset", "core", "--cuda", "none", "--amdgpu", f"{gpu}:{feature}+"]

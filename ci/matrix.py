@@ -90,6 +90,7 @@ def check_stage(plan: Table, stage: Table, unused: str, seen: set[str]) -> None:
     configure, build = steps[f"{folder.name}.configure"], steps[f"{folder.name}.build"]
     key = " ".join(configure + build).replace(plan["work"], "")
     if key not in seen or stage is plan["stages"][-1]:
+        run(*steps[f"{folder.name}.prepare"])
         warnings = run(*configure).stderr.partition("were not used by the project:")[2]
         if names := set(re.findall(r"^    (\S+)$", warnings, re.M)) - set(unused.split()):
             raise Failure(f"{folder.name} does not use {' '.join(sorted(names))}")

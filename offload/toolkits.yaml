@@ -1,9 +1,9 @@
 # What LLVM's versions need of the GPU toolkits. Where the keys are conditions, the first that
 # holds counts.
+# 23's own recipes build for amdgpu-amd-amdhsa, where its clang does not look.
 triple:
   cuda: nvptx64-nvidia-cuda
-  amdgpu llvm<23: amdgcn-amd-amdhsa
-  amdgpu: amdgpu-amd-amdhsa
+  amdgpu: amdgcn-amd-amdhsa
 
 # CUDA 13 changed the header of its GPU programs. Older offload runtimes cannot read it.
 loads_every_cuda: 21.1.8

@@ -4,5 +4,4 @@ cstdint-llvm.patch: llvm=18
 cstdint-mlir.patch: llvm>=18 llvm<20
 no-termio.patch: llvm>=18 llvm<21
 no-scc.patch: llvm>=18 llvm<22
-amdgpu-triple.patch: llvm=23
 gpu-descriptors.patch: llvm=22
