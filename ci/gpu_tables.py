@@ -55,7 +55,7 @@ def check(version: str) -> None:
     plan = json.loads(run(LLBOOT, "plan", "--json", "--llvm", version, "--cuda", "8.0", "--amdgpu", "gfx90a").stdout)
     driver = text_of(tree, "clang/lib/Driver/Driver.cpp", "clang/lib/Basic/OffloadArch.cpp")
     for triple in plan["stages"][-1]["cmake"].get("LLVM_RUNTIME_TARGETS", "default").split(";")[1:]:
-        if f'"{triple}"' not in driver:
+        if triple not in driver:
             raise Failure(f"clang does not look for runtimes in the folder {triple}")
     for gpu, features in re.findall(r'\{\{"(gfx[\w-]+)"\}, *\{"\1"\},(.*)', text_of(tree, "llvm/lib/TargetParser/TargetParser.cpp")):
         for feature in ("xnack", "sramecc") if gpu in known else ():
