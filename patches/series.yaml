@@ -5,3 +5,4 @@ cstdint-mlir.patch: llvm>=18 llvm<20
 no-termio.patch: llvm>=18 llvm<21
 no-scc.patch: llvm>=18 llvm<22
 gpu-descriptors.patch: llvm=22
+nvptx-arrays.patch: llvm=23
