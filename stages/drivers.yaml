@@ -42,6 +42,10 @@
 - when: llvm<19 no-openmp libcxx
   drivers: clang clang++ flang
   flags: *own_libraries
+# -frtlib-add-rpath acts only where OpenMP, Fortran or a shared sanitizer is linked.
+- when: no-installed-clang llvm>=19 libunwind
+  drivers: clang clang++ flang
+  flags: ["${link_only}-Wl,-rpath,<CFGDIR>/../lib/${triple}"]
 
 # flang rejects the flags that its version does not know.
 - when: llvm>=19

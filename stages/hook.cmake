@@ -37,6 +37,13 @@ endif()
 # drop a compile option.
 string(APPEND CMAKE_ASM_FLAGS " \"-fdebug-prefix-map=${llboot_work}/=\"")
 
+# compiler-rt builds a libc++ into libFuzzer, with a CMake run that is handed this list.
+if(CMAKE_PROJECT_NAME STREQUAL "Runtimes")
+  foreach(language C CXX)
+    list(APPEND CMAKE_PASSTHROUGH_VARIABLES "-DCMAKE_${language}_COMPILER_LAUNCHER=${llboot_work}/bin/llboot-cc")
+  endforeach()
+endif()
+
 # A profile names a static function with its file. Without the folders, it serves any source tree.
 if(LLBOOT_PGO)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-mllvm -static-func-full-module-prefix=false>")

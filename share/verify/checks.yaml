@@ -48,6 +48,13 @@
   files: hello.cpp
   build: [clang++ -O2 -stdlib=libc++ -pthread hello.cpp -o program]
   prints: caught 5050
+# The machine may have a libc++ too, on which the checks above would pass.
+- name: its own libc++
+  when: clang libcxx
+  files: hello.cpp
+  build: [clang++ -stdlib=libc++ -pthread hello.cpp -o program]
+  run: ${ldd} ./program
+  prints: /lib/${triple}/libc++.so.1
 - name: lld
   when: clang lld
   files: hello.c
