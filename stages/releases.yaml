@@ -46,6 +46,7 @@ releases:
     upstream: ab1f0e3ec52448c33e8782eaf0422504b87c7b016b22514653ee0d8fcee479ff
   23.1.1:
     upstream: ebe9be46fe8756d58c5b198ffad0fa2a766257add81a4dc52179bfacc7888ee6
+    bootstrapped: true
     debian: 0a5838b993f406534db7e6dc7df66e295354a1e9a23bb21e5739cf5df5bc7689
     debian_suite: sid
   23.1.2:
