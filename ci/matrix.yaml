@@ -81,12 +81,13 @@ everything:
   runtimes:
     cache: {LIBOMP_INSTALL_ALIASES: ON}
     targets: libc omp ompd
-  on 18:
+  on 18: &without_libclc
     flags: >-
       --preset core --stages 2 --shared --assertions --build-type RelWithDebInfo --cpu native
       --targets all,M68k --python-bindings --libedit on --z3 on --openmp-aliases
       --projects bolt,clang-tools-extra,lldb,mlir,polly --runtimes libc,openmp
       --cmake all.LLVM_VERSION_SUFFIX=-site
+  on 23: *without_libclc
 
 bare:
   versions: *full
