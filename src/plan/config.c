@@ -194,8 +194,8 @@ bool config_resolve(struct config *config, const struct recipe *recipe, const st
     resolve_folders(config, diag);
     resolve_resources(config);
     resolve_workers(config, diag);
-    resolve_source(config, diag);
     resolve_switches(config, diag);
+    resolve_source(config, diag);
     resolve_optimize(config, diag);
     resolve_components(config, diag);
     resolve_targets(config, diag);

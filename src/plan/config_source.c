@@ -175,8 +175,9 @@ void resolve_source(struct config *config, struct diag *diag)
     config->tree = path_join(config->work, TREE_FOLDER);
     LIST_EACH (patch, config->host->patches)
         *LIST_ADD(sources->patches) = *patch;
+    struct facts facts = config_facts_of_all_stages(config);
     LIST_EACH (row, data_yaml("patches/series.yaml")->children)
-        if (facts_hold(&(struct facts){config->llvm}, text_split(row->text, " ")))
+        if (facts_hold(&facts, text_split(row->text, " ")))
             *LIST_ADD(sources->patches) = (struct patch){
                 row->key, data_text(path_join("patches", row->key)), .shipped = true};
     sources->repository = config->host->repository;
