@@ -7,7 +7,7 @@ default:
   versions: &full 18.1.8 19.1.7 21.1.8 22.1.8 23.1.1
   flags: --cuda 8.0 --amdgpu gfx90a
   stage:
-    targets: bin/mlir-opt LLVMNVPTXCodeGen LLVMAMDGPUCodeGen
+    targets: bin/mlir-opt LLVMgold LLVMNVPTXCodeGen LLVMAMDGPUCodeGen
   runtimes:
     cache: {LIBOMPTARGET_DEVICE_ARCHITECTURES: sm_80;gfx90a, LIBOMP_INSTALL_ALIASES: OFF}
     targets: omp asan omptarget omptarget.rtl.cuda omptarget.rtl.amdgpu omptarget.devicertl

@@ -264,6 +264,10 @@
     LLVM_ENABLE_Z3_SOLVER: ${z3}
     LLVM_INSTALL_UTILS: ON
 
+- when: final gold_plugin
+  set:
+    LLVM_BINUTILS_INCDIR: ${binutils_headers}
+
 - when: final monorepo experimental
   set:
     LLVM_EXPERIMENTAL_TARGETS_TO_BUILD: ${experimental_targets}

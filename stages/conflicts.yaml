@@ -16,6 +16,8 @@
 - {keys: train optimize, when: chose-train no-training, why: "only bolt is trained, and pgo when it is given no profile"}
 - {keys: install_anyway install, when: install_anyway no-install, why: nothing is installed}
 - {keys: shared pic, when: shared no-pic, why: a shared library needs position-independent code}
+- {keys: gold_plugin pic, when: gold_plugin no-pic, why: the plugin is a shared library}
+- {keys: gold_plugin preset, when: gold_plugin preset=runtimes, why: it builds no part of LLVM itself}
 - {keys: runtimes pic, when: offload no-pic, why: offload links LLVM into a shared library}
 - {keys: projects pic, when: lldb no-pic, why: lldb links LLVM into a shared library}
 - {keys: python_bindings pic, when: python_bindings no-pic, why: the bindings are shared libraries}

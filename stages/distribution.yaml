@@ -18,6 +18,7 @@ toolchain:
 # What a component cannot work without. `with` is that component; "runtimes" is in every list that has any.
 needed:
   - {with: runtimes, components: clang}
+  - {with: clang, when: gold_plugin, components: LLVMgold}
   - {with: flang, components: clang flang-fortran-binding}
   - {with: flang, when: llvm<23, components: flang-module-interfaces}
   - {with: clang, components: clang-resource-headers}

@@ -19,6 +19,7 @@ python_modules:
   pybind11: {when: mlir llvm<22, packages: python3-pybind11 python3-pybind11 pybind11}
   nanobind: {when: mlir llvm>=20, least: {llvm>=22: "2.9", "": "2.4"}, packages: python3-nanobind python3-nanobind nanobind}
 python_headers: {packages: python3-dev python3-devel python}
+binutils_headers: {packages: binutils-dev binutils-devel binutils}
 
 # By their recipe keys. Each is needed where a stage has one of its switches on.
 # `static` has the CMake variables that take an archive, each with the name of that library; `calls` is what LLVM takes from it.

@@ -8,7 +8,7 @@ packages_for() {
     case $1:$2 in
     apt:llboot) echo gcc libc6-dev make pkg-config libyaml-dev libjson-c-dev libarchive-dev \
         libxml2-dev libelf-dev libyajl-dev libssl-dev libncurses-dev ;;
-    apt:toolchain) echo g++ binutils cmake ninja-build curl ca-certificates patch python3 \
+    apt:toolchain) echo g++ binutils binutils-dev cmake ninja-build curl ca-certificates patch python3 \
         python3-psutil zlib1g-dev libzstd-dev libxml2-dev libncurses-dev libffi-dev ;;
     apt:boost) echo bolt-22 libbolt-22-dev ;;
     dnf:boost) echo llvm-bolt ;;
@@ -24,7 +24,7 @@ packages_for() {
     apt:deb) echo dpkg-dev ;;
     dnf:llboot) echo gcc make pkgconf-pkg-config libyaml-devel json-c-devel libarchive-devel \
         libxml2-devel elfutils-libelf-devel yajl-devel openssl-devel ncurses-devel findutils ;;
-    dnf:toolchain) echo gcc-c++ binutils cmake ninja-build curl patch python3 python3-psutil \
+    dnf:toolchain) echo gcc-c++ binutils binutils-devel cmake ninja-build curl patch python3 python3-psutil \
         zlib-devel libzstd-devel libxml2-devel ncurses-devel libffi-devel ;;
     dnf:runtimes) echo clang clang-tools-extra lld llvm-devel ;;
     *) echo "packages.sh: '$2' has no list for $1; install what it needs, and set LLBOOT_NO_PACKAGES=1" >&2 && exit 2 ;;

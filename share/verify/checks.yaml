@@ -60,6 +60,11 @@
   files: hello.c
   build: [clang -fuse-ld=lld -flto=thin -O2 hello.c -lm -o program]
   prints: root 12
+- name: gold plugin
+  when: clang gold_plugin
+  files: hello.c
+  build: [clang -flto -O2 -c hello.c, "${ld_bfd} -plugin ${prefix}/lib/LLVMgold.so -r hello.o -o native.o", clang native.o -lm -o program]
+  prints: root 12
 - name: AddressSanitizer
   when: clang compiler-rt
   files: sanitizer.c

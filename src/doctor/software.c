@@ -117,6 +117,22 @@ static void examine_bindings(struct doctor *doctor)
         examine_by_name(doctor, "swig");
 }
 
+static void examine_gold_plugin(struct doctor *doctor)
+{
+    const struct config *config = doctor->config;
+    const char *headers = config->host->binutils_headers,
+               *remedy = text_format(
+                   "%s, or add binutils' prefix to CMAKE_PREFIX_PATH; or use --no-gold-plugin",
+                   how_to_install(requirement("binutils_headers", NULL)));
+    if (!config_is_on(config, OPT_GOLD_PLUGIN))
+        return;
+    if (headers)
+        doctor_ok(doctor, "gold_plugin", path_join(headers, "plugin-api.h"));
+    else
+        doctor_problem(doctor, SEVERITY_ERROR, "gold_plugin", "binutils' plugin-api.h is missing",
+                       remedy);
+}
+
 static void examine_source(struct doctor *doctor)
 {
     const struct config *config = doctor->config;
@@ -222,6 +238,7 @@ void examine_software(struct doctor *doctor)
     LIST_EACH (program, requirement("programs", NULL)->children)
         if (node_get(program, "when") && facts_hold(&facts, node_words(program, "when")))
             examine_by_name(doctor, program->key);
+    examine_gold_plugin(doctor);
     examine_source(doctor);
     examine_library_path(doctor);
     if (config_is_on(config, OPT_CCACHE))

@@ -55,7 +55,8 @@ struct host {
     struct strings library_folders[OPTION_COUNT]; /* below each library's prefix */
     struct static_library static_libraries[OPTION_COUNT];
     const char *build_sysroot;
-    const char *train; /* its path, if it is a program */
+    const char *binutils_headers; /* the folder of plugin-api.h; may be NULL */
+    const char *train;            /* its path, if it is a program */
     bool train_exists;
     struct pairs variables;         /* those of keep_env that are set, and the search paths */
     const char *assembler, *linker; /* on PATH; may be NULL */

@@ -82,17 +82,30 @@ static struct static_library find_static(const struct host *host, struct strings
     return (struct static_library){.missing = text_format("lib%s.a", name)};
 }
 
+static const char *find_binutils_headers(struct strings prefixes)
+{
+    LIST_EACH (prefix, prefixes) {
+        const char *folder =
+            path_absolute("include", **prefix ? path_absolute(*prefix, NULL) : "/usr");
+        if (path_exists(path_join(folder, "plugin-api.h")))
+            return folder;
+    }
+    return NULL;
+}
+
 void probe_libraries(const struct recipe *recipe, struct host *host)
 {
     const char *root = recipe_text(recipe, OPT_BUILD_SYSROOT);
     struct strings inner = root ? path_glob(root, CONDA_SYSROOT) : (struct strings){0};
     host->build_sysroot = inner.count == 1 ? inner.items[0] : root;
+    struct strings prefixes = prefixes_of(recipe, host->build_sysroot);
+    host->binutils_headers = find_binutils_headers(prefixes);
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         const char *value = options[id].kind == KIND_LIBRARY ? recipe_text(recipe, id) : NULL;
         if (value && *value == '/')
             host->library_folders[id] = path_glob(value, LIBRARY_FOLDERS "/.");
         if (text_equal(value, "static"))
-            host->static_libraries[id] = find_static(host, prefixes_of(recipe, host->build_sysroot),
-                                                     requirement("libraries", options[id].key));
+            host->static_libraries[id] =
+                find_static(host, prefixes, requirement("libraries", options[id].key));
     }
 }

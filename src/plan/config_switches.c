@@ -9,13 +9,25 @@ bool config_is_on(const struct config *config, enum option_id id)
     return strings_have(config->switches, options[id].key);
 }
 
-/* A switch that the user left alone may follow another. */
-static bool is_on(const struct recipe *recipe, enum option_id id, struct diag *diag)
+/* Without the plugin, compiler-rt skips its tests of LTO and CFI with GNU's linkers. */
+static bool gold_plugin_is_of_use(const struct config *config)
 {
+    const struct recipe *recipe = config->recipe;
+    return config->host->binutils_headers && config->monorepo && recipe_switch(recipe, OPT_PIC) &&
+           strings_have(recipe_list(recipe, OPT_RUNTIMES), "compiler-rt") &&
+           strings_have(recipe_list(recipe, OPT_COMPONENTS), "all");
+}
+
+/* A switch that the user left alone may follow another. */
+static bool is_on(const struct config *config, enum option_id id, struct diag *diag)
+{
+    const struct recipe *recipe = config->recipe;
     if (recipe_chose(recipe, id))
         return recipe_switch(recipe, id);
     if (id == OPT_CCACHE)
         return recipe_text(recipe, OPT_CCACHE_STORE) != NULL;
+    if (id == OPT_GOLD_PLUGIN)
+        return gold_plugin_is_of_use(config);
     if (id == OPT_OMPD)
         return recipe_switch(recipe, OPT_OMPT);
     if (id == OPT_LIBXML2 && recipe_switch(recipe, OPT_FULL_LLVM)) {
@@ -47,7 +59,7 @@ void resolve_switches(struct config *config, struct diag *diag)
     if (config->host->gcc_libraries)
         strings_add(&config->run_paths, config->host->gcc_libraries);
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        if (!option_is_switch(id) || !is_on(config->recipe, id, diag))
+        if (!option_is_switch(id) || !is_on(config, id, diag))
             continue;
         strings_add(&config->switches, options[id].key);
         if (options[id].kind == KIND_LIBRARY && *recipe_text(config->recipe, id) == '/')

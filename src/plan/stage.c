@@ -189,6 +189,7 @@ static struct pairs placeholders_of(const struct config *config, const struct st
     pairs_put(values, "previous", stage->previous);
     pairs_put(values, "previous_libraries", previous_libraries(config, stage));
     pairs_put(values, "build_sysroot", config->build_sysroot);
+    pairs_put(values, "binutils_headers", config->host->binutils_headers);
     pairs_put(values, "distribution", strings_join(config->distribution, ";"));
     pairs_put(values, "projects", strings_join(stage->projects, ";"));
     pairs_put(values, "runtimes", strings_join(stage->runtimes, ";"));

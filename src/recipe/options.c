@@ -92,6 +92,10 @@ const struct option options[OPTION_COUNT] = {
     [OPT_OPENMP_ALIASES] = {"openmp_aliases", KIND_SWITCH, NULL,
                             "install libgomp.so and libiomp5.so as links to libomp",
                             "build_openmp_library_aliases"},
+    [OPT_GOLD_PLUGIN] = {"gold_plugin", KIND_SWITCH, NULL,
+                         "LLVMgold.so, for LTO with GNU's linkers (default: with compiler-rt, if "
+                         "binutils' headers are there)",
+                         NULL},
     [OPT_ZLIB] = {"zlib", KIND_LIBRARY, "on|off|static|PREFIX",
                   "for compressed sections (default: on)", NULL},
     [OPT_ZSTD] = {"zstd", KIND_LIBRARY, "on|off|static|PREFIX",

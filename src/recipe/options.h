@@ -53,6 +53,7 @@ enum option_id {
     OPT_OMPT,
     OPT_OMPD,
     OPT_OPENMP_ALIASES,
+    OPT_GOLD_PLUGIN,
     OPT_ZLIB,
     OPT_ZSTD,
     OPT_LIBXML2,

@@ -33,6 +33,20 @@ class Doctor(TestCase):
             self.assertIn(fix, errors)
         self.assertNotIn("zlib", errors)
 
+    def test_the_gold_plugin_follows_binutils_headers(self):
+        def headers(*flags, **env):
+            plan = llboot_json("plan", *NO_GPUS, "--sysroot", self.folder / "root", *flags, env=env)
+            return [stage["cmake"].get("LLVM_BINUTILS_INCDIR") for stage in plan["stages"]]
+
+        write(self.folder / "root/usr/include/features.h", "")
+        write(self.folder / "binutils/include/plugin-api.h", "")
+        module = {"CMAKE_PREFIX_PATH": self.folder / "binutils"}
+        self.assertEqual(headers(), [None] * 3)
+        self.assertEqual(headers(**module), [None, None, f"{self.folder}/binutils/include"])
+        for flags in ["--no-gold-plugin"], ["--preset", "core"], ["--components", "toolchain"], ["--runtimes", "openmp"]:
+            self.assertEqual(headers(*flags, **module), [None] * 3, flags)
+        self.assertRegex(self.doctor("--gold-plugin", "--sysroot", self.folder / "root"), r"plugin-api.h is missing\n.*binutils-dev")
+
     def test_a_compiler_with_no_cxx_library(self):
         flags = self.gcc_that('*probe.cpp*) set -- -nostdinc++ "$@"')
         self.assertRegex(self.doctor(*flags), r"cannot build a C\+\+17 program:(.|\n)*optional")

@@ -32,6 +32,7 @@ static void infer_from_files(struct toolchain *toolchain)
         {"clang", "bin/clang"},
         {"flang", "bin/{flang,flang-new}"},
         {"lld", "bin/ld.lld"},
+        {"gold_plugin", "lib/LLVMgold.so"},
         {"compiler-rt", "lib/clang/*/lib/*/libclang_rt.asan*.a"},
         {"openmp", "lib/{*/,}libomp.so"},
         {"offload", "lib/{*/,}libomptarget.so"},
@@ -108,6 +109,7 @@ static void add_placeholders(struct toolchain *toolchain)
     pairs_put(values, "cmake", host_program(toolchain, "cmake", "cmake"));
     pairs_put(values, "ninja", host_program(toolchain, "ninja", "ninja"));
     pairs_put(values, "python", host_program(toolchain, "python", "python3"));
+    pairs_put(values, "ld_bfd", path_find_program("ld.bfd"));
     pairs_put(values, "ldd", path_find_program("ldd"));
     pairs_put(values, "python_path", strings_join(prefix_python_folders(toolchain->prefix), ":"));
 }
