@@ -2,10 +2,12 @@
 
 #include "os/file.h"
 #include "os/path.h"
+#include "os/resources.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -74,6 +76,14 @@ static int add_file(struct archive *archive, const struct packing *packing, cons
     return result;
 }
 
+/* From two on, their number does not show in the bytes of xz and zstd. */
+static const char *threads_to_use(void)
+{
+    const long long memory_of_one = 256LL << 20;
+    struct resources free = resources_allocated();
+    return text_format("%lld", MAX(2, MIN(free.cores, free.memory / memory_of_one)));
+}
+
 enum exit_code pack(const char *path, const struct packing *packing, struct diag *diag)
 {
     const struct compression *compression = compression_of(path, diag);
@@ -84,6 +94,7 @@ enum exit_code pack(const char *path, const struct packing *packing, struct diag
     archive_write_set_format_pax_restricted(archive);
     archive_write_add_filter_by_name(archive, compression->filter);
     archive_write_set_filter_option(archive, NULL, "compression-level", compression->level);
+    archive_write_set_filter_option(archive, NULL, "threads", threads_to_use());
     archive_write_set_filter_option(archive, "gzip", "timestamp", NULL);
     int result = archive_write_open_filename(archive, partial);
     LIST_EACH (name, packing->files)

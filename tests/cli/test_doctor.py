@@ -5,7 +5,21 @@ import shlex
 import shutil
 import subprocess
 
-from support import LLBOOT, Mini, TestCase, debians_rocm, llboot, llboot_json, odd_file_system, output_of, python_with_psutil, recent_rocm, script, write
+from support import (
+    LLBOOT,
+    ROOT,
+    Mini,
+    TestCase,
+    debians_rocm,
+    llboot,
+    llboot_json,
+    odd_file_system,
+    output_of,
+    python_with_psutil,
+    recent_rocm,
+    script,
+    write,
+)
 
 NO_GPUS = ["--cuda", "none", "--amdgpu", "none"]
 GIB = 1 << 30
@@ -253,9 +267,16 @@ class Prevention(TestCase):
 
     def test_the_runtimes_tools_find_the_cxx_library_before_it_is_installed(self):
         last = self.stages("--preset", "full-llvm")[-1]
-        install, build = last["RUNTIMES_CMAKE_ARGS"].split(";")
-        self.assertEqual(install, self.stages()[-1]["RUNTIMES_CMAKE_ARGS"])
-        self.assertEqual(build, f"-DCMAKE_BUILD_RPATH=$ORIGIN/../lib/{last['LLVM_HOST_TRIPLE']}")
+        stage, triple = self.folder / "stage3", last["LLVM_HOST_TRIPLE"]
+        hook = write(self.folder / "bin/hook.cmake", (ROOT / "stages/hook.cmake").read_text())
+        script(self.folder / "bin/llboot-cc", 'exec "$@"')
+        write(self.folder / "source/tool.c", "int main(void) { return 0; }\n")
+        write(self.folder / "source/CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(Runtimes C)\nadd_executable(tool tool.c)\n")
+        output_of("cmake", "-GNinja", "-S", self.folder / "source", "-B", stage / "runtimes", f"-DCMAKE_PROJECT_INCLUDE={hook}",
+                  f"-DLLVM_BINARY_DIR={stage}", f"-DLLVM_DEFAULT_TARGET_TRIPLE={triple}",
+                  f"-DCMAKE_BUILD_RPATH_USE_ORIGIN={last['CMAKE_BUILD_RPATH_USE_ORIGIN']}")
+        output_of("ninja", "-C", stage / "runtimes")
+        self.assertIn(f"[$ORIGIN/../lib:$ORIGIN/../lib/{triple}]", output_of("readelf", "-d", stage / "runtimes/tool"))
 
     def test_the_runtimes_probes_link_before_their_stage_has_an_unwinder(self):
         second = self.stages("--preset", "full-llvm", "--work", self.folder)[1]

@@ -7,6 +7,7 @@
 #include "os/file.h"
 #include "os/pack.h"
 #include "os/path.h"
+#include "os/resources.h"
 #include "os/stored.h"
 #include "steps/install/needs.h"
 #include "steps/install/neutral.h"
@@ -107,7 +108,9 @@ static enum exit_code prove(const char *archive, const struct packing *packing, 
     enum exit_code code =
         unpack(archive, scratch, diag) &&
                 verify_toolchain(&found, path_join(scratch, packing->top),
-                                 (struct verify_extras){.jobs = 1, .without_table = true}, diag)
+                                 (struct verify_extras){.jobs = resources_allocated().cores,
+                                                        .without_table = true},
+                                 diag)
             ? EXIT_OK
             : EXIT_FAILED;
     if (code == EXIT_OK && !checks_passed(found.checks)) {

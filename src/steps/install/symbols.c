@@ -1,5 +1,6 @@
 #include "steps/install/symbols.h"
 
+#include "engine/fan_out.h"
 #include "model/layout.h"
 #include "os/elf.h"
 #include "os/file.h"
@@ -32,24 +33,34 @@ static bool run(struct strings argv, const char *name, struct diag *diag)
     return diag_remedy(diag, "remove that cause, or use --no-strip");
 }
 
+struct splitting {
+    const char *root, *objcopy;
+    struct strings files;
+};
+
+static bool split_one(const void *context, size_t index, struct diag *diag)
+{
+    const struct splitting *all = context;
+    const char *file = all->files.items[index], *name = path_below(file, all->root),
+               *folder =
+                   path_join(path_parent(path_join(folder_beside(all->root), name)), ".debug"),
+               *symbols = text_format("%s/%s.debug", folder, path_name(name));
+    if (text_starts(name, "lib/clang/")) /* a sanitizer's report names its own frames too */
+        return true;
+    return folder_make(folder, diag) &&
+           run(STRINGS(all->objcopy, "--only-keep-debug", file, symbols), name, diag) &&
+           run(STRINGS(all->objcopy, "--strip-unneeded",
+                       text_format("--add-gnu-debuglink=%s", symbols), file),
+               name, diag);
+}
+
 bool symbols_split(const char *root, const struct plan *plan, struct diag *diag)
 {
-    struct strings files = plan->installation.strip ? elf_files(root) : (struct strings){0};
-    const char *objcopy = objcopy_of(plan);
-    LIST_EACH (file, files) {
-        const char *name = path_below(*file, root),
-                   *folder = path_join(path_parent(path_join(folder_beside(root), name)), ".debug"),
-                   *symbols = text_format("%s/%s.debug", folder, path_name(name));
-        if (text_starts(name, "lib/clang/")) /* a sanitizer's report names its own frames too */
-            continue;
-        if (!folder_make(folder, diag) ||
-            !run(STRINGS(objcopy, "--only-keep-debug", *file, symbols), name, diag) ||
-            !run(STRINGS(objcopy, "--strip-unneeded",
-                         text_format("--add-gnu-debuglink=%s", symbols), *file),
-                 name, diag))
-            return false;
-    }
-    return true;
+    if (!plan->installation.strip)
+        return true;
+    struct splitting all = {root, objcopy_of(plan), elf_files(root)};
+    return fan_out(all.files.count, (long)plan->jobs, split_one, &all) ||
+           diag_error(diag, NULL, "the new toolchain could not be stripped");
 }
 
 bool symbols_pack(const char *root, const struct plan *plan, struct diag *diag)

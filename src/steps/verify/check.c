@@ -1,3 +1,5 @@
+/* The rows of share/verify/checks.yaml. Their programs are built side by side, and run in turn,
+ * since a GPU may serve only one process at a time. */
 #include "steps/verify/verifier.h"
 
 #include "base/data.h"
@@ -14,6 +16,7 @@
 #include <string.h>
 
 #define PROGRAM "./program"
+#define FAULT_FILE "llboot-fault"
 
 enum { TIME_LIMIT = 300 };
 
@@ -22,6 +25,20 @@ struct trial {
     struct verifier *verifier;
     const struct node *check;
     const char *name, *folder;
+    const char *architecture;  /* may be NULL, as may the next two */
+    const char *toolkit_fault; /* why it is built without CUDA or ROCm */
+    const char *skipped;       /* why it is not built */
+    struct strings flags;      /* for each command of its build */
+};
+
+struct trials {
+    struct trial *items;
+    size_t count, capacity;
+};
+
+struct attempt {
+    const char *output;
+    const char *fault; /* NULL if it ended well, and said what was expected */
 };
 
 static void conclude(const struct trial *trial, const char *result, const char *detail)
@@ -47,9 +64,8 @@ static struct strings words_of(const struct trial *trial, const char *command)
     return words;
 }
 
-/* Its output; or NULL, after concluding the check, unless it ends well and says `expected`. */
-static const char *attempt(const struct trial *trial, const char *line, struct strings more,
-                           const char *expected)
+static struct attempt attempt(const struct trial *trial, const char *line, struct strings more,
+                              const char *expected)
 {
     const struct toolchain *toolchain = &trial->verifier->toolchain;
     struct command command = {.argv = words_of(trial, line),
@@ -72,13 +88,12 @@ static const char *attempt(const struct trial *trial, const char *line, struct s
 
     struct outcome outcome = process_capture(&command);
     if (outcome.status == 0 && (!expected || strstr(outcome.output, expected)))
-        return outcome.output;
+        return (struct attempt){outcome.output};
     const char *what = outcome.status ? text_format("ended with status %d", outcome.status)
                                       : text_format("did not print '%s'", text_trim(expected));
-    conclude(trial, "failed",
-             text_trim(text_format("`%s` %s\n%s", shell_command(command.argv), what,
-                                   explain_excerpt(outcome.output))));
-    return NULL;
+    return (struct attempt){.fault =
+                                text_trim(text_format("`%s` %s\n%s", shell_command(command.argv),
+                                                      what, explain_excerpt(outcome.output)))};
 }
 
 static const char *program_text(const char *name)
@@ -87,8 +102,8 @@ static const char *program_text(const char *name)
     return text ? text : data_text(path_join("offload/programs", name));
 }
 
-/* A package is verified on machines that never built anything. */
-static bool has_programs(const struct trial *trial)
+/* NULL if it lacks nothing. A package is verified on machines that never built anything. */
+static const char *what_it_lacks(const struct trial *trial)
 {
     const struct toolchain *toolchain = &trial->verifier->toolchain;
     struct strings commands = node_words(trial->check, "build");
@@ -97,55 +112,101 @@ static bool has_programs(const struct trial *trial)
     LIST_EACH (command, commands) {
         const char *program = words_of(trial, *command).items[0];
         if (toolchain_has(toolchain, "distribution") && *program && !strchr(program, '/') &&
-            !strings_have(json_strings(toolchain->manifest, "files"), path_join("bin", program))) {
-            conclude(trial, "skipped", text_format("%s is not among the components", program));
-            return false;
-        }
-        if (!*program) {
-            conclude(trial, "skipped",
-                     text_format("this machine has no %.*s", (int)strcspn(*command + 2, "}"),
-                                 *command + 2));
-            return false;
-        }
+            !strings_have(json_strings(toolchain->manifest, "files"), path_join("bin", program)))
+            return text_format("%s is not among the components", program);
+        if (!*program)
+            return text_format("this machine has no %.*s", (int)strcspn(*command + 2, "}"),
+                               *command + 2);
     }
-    return true;
-}
-
-static bool cmake_is_new_enough(const struct trial *trial)
-{
     const char *least = node_text(trial->check, "least_cmake");
     const char *version =
         least ? host_find_tool(filled(trial, "${cmake}"), "--version").version : NULL;
-    if (!version || version_compare(version, least) >= 0)
-        return true;
-    conclude(trial, "skipped",
-             text_format("it needs CMake %s, and this machine has %s", least, version));
-    return false;
+    return version && version_compare(version, least) < 0
+               ? text_format("it needs CMake %s, and this machine has %s", least, version)
+               : NULL;
 }
 
-static bool build(struct trial *trial, struct strings more_flags)
+static struct strings flags_without_toolkit(const struct trial *trial, enum vendor vendor)
 {
-    struct verifier *verifier = trial->verifier;
+    struct facts facts = {trial->verifier->toolchain.facts.llvm, STRINGS(vendors[vendor].key)};
+    const struct node *ways = node_get(trial->check, "without_toolkit");
+    struct strings conditions = node_keys(ways);
+    LIST_EACH (condition, conditions)
+        if (facts_hold(&facts, text_split(*condition, " ")))
+            return node_words(ways, *condition);
+    return (struct strings){0};
+}
+
+static struct trial for_gpu(struct trial trial, const char *architecture)
+{
+    enum vendor vendor = gpu_vendor_of(architecture);
+    const char *problem =
+        toolkit_build_fault(&trial.verifier->toolchain.toolkits[vendor], architecture).problem;
+    trial.name = text_format("%s %s", trial.name, architecture);
+    trial.architecture = architecture;
+    if (problem) {
+        trial.flags = flags_without_toolkit(&trial, vendor);
+        trial.toolkit_fault =
+            text_format("built without %s, since %s", vendors[vendor].toolkit, problem);
+        if (!trial.flags.count)
+            trial.skipped = text_format("it needs %s, and %s", vendors[vendor].toolkit, problem);
+    }
+    strings_add(&trial.flags, text_format("--offload-arch=%s", architecture));
+    return trial;
+}
+
+static struct trials list_trials(struct verifier *verifier)
+{
+    struct trials trials = {0};
+    LIST_EACH (check, data_yaml("share/verify/checks.yaml")->children) {
+        if (!facts_hold(&verifier->toolchain.facts, node_words(check, "when")))
+            continue;
+        struct trial trial = {verifier, check, node_text(check, "name")};
+        trial.skipped = what_it_lacks(&trial);
+        if (!node_get(check, "gpu"))
+            *LIST_ADD(trials) = trial;
+        else
+            LIST_EACH (architecture, verifier->toolchain.architectures)
+                *LIST_ADD(trials) = for_gpu(trial, *architecture);
+    }
+    LIST_EACH (trial, trials)
+        trial->folder =
+            text_format("%s/check-%zu", verifier->scratch, (size_t)(trial - trials.items));
+    return trials;
+}
+
+static bool build(const void *trials, size_t index, struct diag *diag)
+{
+    const struct trial *trial = (const struct trial *)trials + index;
     struct strings files = node_words(trial->check, "files"),
                    commands = node_words(trial->check, "build");
-    trial->folder = folder_make_temporary(verifier->scratch, "", verifier->diag);
-    bool ok = trial->folder && has_programs(trial) && cmake_is_new_enough(trial);
+    if (trial->skipped)
+        return true;
+    bool ok = folder_make(trial->folder, diag);
     LIST_EACH (file, files)
-        ok = ok && file_write(path_join(trial->folder, *file), program_text(*file), verifier->diag);
+        ok = ok && file_write(path_join(trial->folder, *file), program_text(*file), diag);
+    const char *fault = NULL;
     LIST_EACH (command, commands)
-        ok = ok && attempt(trial, *command, more_flags, NULL);
-    return ok;
+        if (ok && !fault)
+            fault = attempt(trial, *command, trial->flags, NULL).fault;
+    if (ok && !fault && trial->architecture)
+        fault = attempt(trial, "llvm-objdump --offloading " PROGRAM, (struct strings){0},
+                        text_format(" %s\n", trial->architecture))
+                    .fault;
+    return ok && (!fault || file_write(path_join(trial->folder, FAULT_FILE), fault, diag));
 }
 
 static void run(const struct trial *trial)
 {
     const char *command = node_text(trial->check, "run"),
                *expected = filled(trial, node_text(trial->check, "prints"));
-    const char *output = attempt(trial, command ? command : PROGRAM, (struct strings){0}, expected);
-    if (!output)
+    struct attempt ran = attempt(trial, command ? command : PROGRAM, (struct strings){0}, expected);
+    if (ran.fault) {
+        conclude(trial, "failed", ran.fault);
         return;
-    const char *line = strstr(output, expected);
-    while (line > output && line[-1] != '\n')
+    }
+    const char *line = strstr(ran.output, expected);
+    while (line > ran.output && line[-1] != '\n')
         line--;
     conclude(trial, "ran", text_trim(text_slice(line, strcspn(line, "\n"))));
 }
@@ -160,44 +221,20 @@ static void keep(const struct trial *trial, const char *device)
                          .time_limit = TIME_LIMIT};
 }
 
-static struct strings flags_without_toolkit(const struct trial *trial, enum vendor vendor)
+static void run_on_gpu(const struct trial *trial)
 {
-    struct facts facts = {trial->verifier->toolchain.facts.llvm, STRINGS(vendors[vendor].key)};
-    const struct node *ways = node_get(trial->check, "without_toolkit");
-    struct strings conditions = node_keys(ways);
-    LIST_EACH (condition, conditions)
-        if (facts_hold(&facts, text_split(*condition, " ")))
-            return node_words(ways, *condition);
-    return (struct strings){0};
-}
-
-static void try_on_gpu(struct trial trial, const char *architecture)
-{
-    enum vendor vendor = gpu_vendor_of(architecture);
-    const char *toolkit = vendors[vendor].toolkit;
-    const char *problem =
-        toolkit_build_fault(&trial.verifier->toolchain.toolkits[vendor], architecture).problem;
-    trial.name = text_format("%s %s", trial.name, architecture);
-    struct strings flags = problem ? flags_without_toolkit(&trial, vendor) : (struct strings){0};
-    if (problem && !flags.count) {
-        conclude(&trial, "skipped", text_format("it needs %s, and %s", toolkit, problem));
-        return;
-    }
-    strings_add(&flags, text_format("--offload-arch=%s", architecture));
-    if (!build(&trial, flags) || !attempt(&trial, "llvm-objdump --offloading " PROGRAM,
-                                          (struct strings){0}, text_format(" %s\n", architecture)))
-        return;
-    const char *fault = offload_fault(&trial.verifier->toolchain, architecture);
+    const char *architecture = trial->architecture,
+               *fault = offload_fault(&trial->verifier->toolchain, architecture);
     if (!fault)
-        keep(&trial, architecture);
-    const char *obstacle = problem ? text_format("built without %s, since %s", toolkit, problem)
-                           : fault ? fault
-                                   : machine_lacks(&trial.verifier->machine, architecture);
+        keep(trial, architecture);
+    const char *obstacle = trial->toolkit_fault ? trial->toolkit_fault
+                           : fault              ? fault
+                                   : machine_lacks(&trial->verifier->machine, architecture);
     if (obstacle)
-        conclude(&trial, "compiled",
+        conclude(trial, "compiled",
                  text_format("the program holds a %s image; not run: %s", architecture, obstacle));
     else
-        run(&trial);
+        run(trial);
 }
 
 static void look_for_files(const struct trial *trial)
@@ -216,17 +253,31 @@ static void look_for_files(const struct trial *trial)
              text_format("installed, and not run: %s", strings_join(found, ", ")));
 }
 
-void verify_row(struct verifier *verifier, const struct node *check)
+static void finish(const struct trial *trial)
 {
-    struct trial trial = {verifier, check, node_text(check, "name")};
-    if (node_get(check, "has")) {
-        look_for_files(&trial);
-    } else if (node_get(check, "gpu")) {
-        LIST_EACH (architecture, verifier->toolchain.architectures)
-            try_on_gpu(trial, *architecture);
-    } else if (build(&trial, (struct strings){0})) {
-        if (node_get(check, "bundle"))
-            keep(&trial, HOST_DEVICE);
-        run(&trial);
+    const char *fault = file_read(path_join(trial->folder, FAULT_FILE), NULL);
+    if (trial->skipped) {
+        conclude(trial, "skipped", trial->skipped);
+    } else if (fault) {
+        conclude(trial, "failed", fault);
+    } else if (node_get(trial->check, "has")) {
+        look_for_files(trial);
+    } else if (trial->architecture) {
+        run_on_gpu(trial);
+    } else {
+        if (node_get(trial->check, "bundle"))
+            keep(trial, HOST_DEVICE);
+        run(trial);
     }
+}
+
+bool verify_rows(struct verifier *verifier)
+{
+    struct trials trials = list_trials(verifier);
+    if (!verify_fan_out(&verifier->extras, trials.count, build, trials.items))
+        return diag_error(verifier->diag, NULL, "the programs to check could not be built in %s",
+                          verifier->scratch);
+    LIST_EACH (trial, trials)
+        finish(trial);
+    return true;
 }

@@ -1,7 +1,6 @@
 #include "steps/verify/offload.h"
 
 #include "engine/explain.h"
-#include "engine/fan_out.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -118,13 +117,18 @@ static bool compile_one(const void *context, size_t index, struct diag *diag)
                : file_write(path_join(folder, "errors"), explain_excerpt(outcome.output), diag);
 }
 
+bool verify_fan_out(const struct verify_extras *extras, size_t count, piece_of_work *work,
+                    const void *context)
+{
+    /* A step of a build has a log, for the counts and the times. */
+    return (extras->work ? fan_out : fan_out_quietly)(count, extras->jobs, work, context);
+}
+
 bool offload_compile(struct compiles compiles, const struct toolchain *toolchain,
                      const char *scratch, const struct verify_extras *extras, struct diag *diag)
 {
     struct compiling all = {compiles, toolchain, folder_make_temporary(scratch, "", diag)};
-    /* A step of a build has a log, for the counts and the times. */
-    if (!all.folder || !(extras->work ? fan_out : fan_out_quietly)(compiles.count, extras->jobs,
-                                                                   compile_one, &all))
+    if (!all.folder || !verify_fan_out(extras, compiles.count, compile_one, &all))
         return diag_error(diag, NULL, "the offload programs could not be built in %s", scratch);
     LIST_EACH (compile, compiles) {
         const char *folder = text_format("%s/%zu", all.folder, (size_t)(compile - compiles.items)),

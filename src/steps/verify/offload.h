@@ -2,6 +2,7 @@
 #ifndef LLBOOT_STEPS_VERIFY_OFFLOAD_H
 #define LLBOOT_STEPS_VERIFY_OFFLOAD_H
 
+#include "engine/fan_out.h"
 #include "host/gpu/detect.h"
 #include "host/gpu/table.h"
 #include "steps/verify/toolchain.h"
@@ -59,6 +60,8 @@ struct compiles {
 };
 
 struct verify_extras;
+bool verify_fan_out(const struct verify_extras *extras, size_t count, piece_of_work *work,
+                    const void *context);
 bool offload_compile(struct compiles compiles, const struct toolchain *toolchain,
                      const char *scratch, const struct verify_extras *extras, struct diag *diag);
 

@@ -16,8 +16,8 @@ struct verifier {
     struct diag *diag;
 };
 
-/* check.c: one row of share/verify/checks.yaml. */
-void verify_row(struct verifier *verifier, const struct node *check);
+/* check.c */
+bool verify_rows(struct verifier *verifier);
 /* files.c: the installed files, and the libraries that they load. */
 void verify_files(struct verifier *verifier);
 /* project.c */

@@ -1,6 +1,5 @@
 #include "steps/verify/verify.h"
 
-#include "base/data.h"
 #include "model/checks.h"
 #include "os/file.h"
 #include "os/path.h"
@@ -97,12 +96,10 @@ bool verify_toolchain(struct verification *found, const char *prefix, struct ver
     const char *file_check = toolchain_program(&verifier.toolchain, "FileCheck");
     verifier.machine.file_check = path_is_program(file_check) ? file_check : NULL;
     verify_files(&verifier);
-    LIST_EACH (check, data_yaml("share/verify/checks.yaml")->children)
-        if (facts_hold(&verifier.toolchain.facts, node_words(check, "when")))
-            verify_row(&verifier, check);
-    if (extras.project)
+    bool ok = verify_rows(&verifier);
+    if (ok && extras.project)
         verify_project(&verifier, extras.project);
-    if (verify_offload(&verifier, found) && extras.bundle)
+    if (ok && verify_offload(&verifier, found) && extras.bundle)
         verify_bundle(&verifier, extras.bundle);
     return tree_remove(verifier.scratch, diag) && !diag->failed;
 }
