@@ -3,8 +3,10 @@
 
 The fitted figures are scaled to the same total as the shipped ones, so any processor will do. The
 last lines say what time each set would have shown as left, as a ratio to the truth, at each tenth of the stage.
-    usage: ci/fit_costs.py WORK/STAGE
+With --record, it prints the stage's jobs instead. Such a file, packed with xz as in ci/recorded/, serves in the place of the stage.
+    usage: ci/fit_costs.py [--record] WORK/STAGE | FILE
 """
+import lzma
 import os
 import re
 import statistics
@@ -12,6 +14,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from itertools import accumulate
 from pathlib import Path
 from string import Template
@@ -23,6 +26,7 @@ from recorded import compile_seconds, logged_seconds
 ROOT = Path(__file__).resolve().parent.parent
 SHIPPED = ROOT / "stages/costs.yaml"
 LLBOOT = Path(os.environ.get("LLBOOT_BUILD", ROOT / "build"), "llboot")
+RUNTIME_OF = {"libcxxabi": "libcxx", "libunwind": "libcxx"}
 
 Costs = dict[str, list[float]]  # by pattern: a fixed figure, and perhaps one for each megabyte
 
@@ -47,17 +51,42 @@ def printed_lines(folder: Path) -> dict[str, str]:
     return lines
 
 
-def read_jobs(folder: Path) -> list[Job]:
-    """In the order in which they ended. llboot says which pattern and size each has."""
+def runtimes_in(folder: Path, line: str) -> dict[str, float]:
+    """The seconds of a nested build, by the lines that stand for its runtimes."""
+    seconds: dict[str, float] = defaultdict(float)
+    for output, logged in logged_seconds(folder).items():
+        top = output.split("/")[0]
+        runtime = ("openmp" if top == "openmp" else "flang-rt") if "'runtimes-" in line else RUNTIME_OF.get(top, top)
+        if (compiled := compile_seconds(folder, output)) is not None:
+            seconds[f"{runtime} {line}"] += compiled
+        elif output.endswith(".o"):
+            seconds[f"{runtime} {line}"] += logged
+    return seconds
+
+
+def record_of(folder: Path) -> list[tuple[float, float, str]]:
+    """The seconds, megabytes and line of each job, in the order in which they ended. llboot says what size each has."""
     lines = printed_lines(folder)
-    logged = {output: seconds for output, seconds in logged_seconds(folder).items() if output in lines}
-    answers = subprocess.check_output([LLBOOT, "step", "costs", "--work", folder], input="\n".join(map(lines.__getitem__, logged)), text=True)
-    jobs = []
-    for output, answer in zip(logged, answers.splitlines()):
-        megabytes, pattern = answer.split(" ", 1)
-        compiled = compile_seconds(folder, output)
-        jobs.append(Job(pattern, logged[output] if compiled is None else compiled, float(megabytes)))
-    return jobs
+    jobs: list[tuple[str, float]] = []
+    for output, logged in logged_seconds(folder).items():
+        if output not in lines:
+            continue
+        if nested := re.search("Performing build step for '(runtimes.*)'", lines[output]):
+            jobs += runtimes_in(folder / f"runtimes/{nested[1]}-bins", lines[output]).items()
+        else:
+            compiled = compile_seconds(folder, output)
+            jobs.append((lines[output], logged if compiled is None else compiled))
+    answers = subprocess.check_output([LLBOOT, "step", "costs", "--work", folder], input="\n".join(line for line, _ in jobs), text=True)
+    return [(seconds, float(answer), line) for (line, seconds), answer in zip(jobs, answers.splitlines(), strict=True)]
+
+
+def read_jobs(path: Path, costs: Costs) -> list[Job]:
+    if path.is_dir():
+        record = record_of(path)
+    else:
+        rows = (row.split("\t") for row in lzma.decompress(path.read_bytes()).decode().splitlines())
+        record = [(float(seconds), float(megabytes), line) for seconds, megabytes, line in rows]
+    return [Job(next(pattern for pattern in costs if fnmatchcase(line, pattern)), seconds, megabytes) for seconds, megabytes, line in record]
 
 
 def fit(jobs: list[Job], costs: Costs) -> Costs:
@@ -82,7 +111,7 @@ def foreseen_times_left(jobs: list[Job], costs: Costs) -> list[float]:
 
 def main(folder: Path) -> None:
     shipped = {pattern: [float(word) for word in str(text).split()] for pattern, text in yaml.safe_load(SHIPPED.read_text()).items()}
-    jobs = read_jobs(folder)
+    jobs = read_jobs(folder, shipped)
     fitted = fit(jobs, shipped)
     print(f"{'':50} {'jobs':>5} {'shipped':>12} {'fitted':>12}")
     for pattern in filter(fitted.__contains__, shipped):
@@ -93,4 +122,9 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)
+    if len(sys.argv) == 3 and sys.argv[1] == "--record":
+        stage = Path(sys.argv[2]).resolve()
+        for seconds, megabytes, line in record_of(stage):
+            print(f"{seconds:.2f}", f"{megabytes:.3f}", line.replace(str(stage.parent), "WORK"), sep="\t")
+    else:
+        main(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)

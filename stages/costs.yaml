@@ -4,6 +4,15 @@
 # A second figure is added for each megabyte of machine code that its files are expected to make (sizes.yaml).
 "thinlto *Linking CXX executable bin/clang-[0-9]*": 3700 # only a stage with thinlto has this word
 "thinlto *Linking CXX executable bin/lld": 2400
+# A nested build counts once for each runtime in it, with that name before the line.
+"compiler-rt *'runtimes'": 900
+"libcxx *'runtimes'": 200
+"openmp *'runtimes'": 200
+"offload *'runtimes'": 300
+"flang-rt *'runtimes'": 500
+"openmp *'runtimes-*": 30
+"flang-rt *'runtimes-*": 1000 # with the GPU's C and C++ libraries
+"*Performing configure step*": 20
 "*/Unity/unity_pruned_*": 0.05
 "*flang/unittests/*Unity/unity_*_cxx.cxx.o": 10
 "*unittests/*Unity/unity_*_cxx.cxx.o": 6 470

@@ -21,7 +21,8 @@ static enum exit_code set_up(const char *path, struct diag *diag)
     return workdir_equip(plan, diag) ? EXIT_OK : EXIT_FAILED;
 }
 
-/* For ci/fit_costs.py: what the cost model makes of each line that Ninja printed in that folder. */
+/* For ci/fit_costs.py: the megabytes of code to expect of each line that Ninja printed in that
+ * folder. */
 static enum exit_code explain_costs(const char *folder, struct diag *diag)
 {
     char *cursor = file_read("/dev/stdin", NULL);
@@ -29,10 +30,8 @@ static enum exit_code explain_costs(const char *folder, struct diag *diag)
         diag_errno(diag, "read", "standard input");
         return EXIT_BAD_INPUT;
     }
-    for (const char *line; (line = text_next_line(&cursor));) {
-        struct cost cost = cost_explain((struct costed_stage){folder}, line);
-        printf("%f %s\n", cost.megabytes, cost.pattern ? cost.pattern : "");
-    }
+    for (const char *line; (line = text_next_line(&cursor));)
+        printf("%f\n", cost_megabytes(folder, line));
     return EXIT_OK;
 }
 

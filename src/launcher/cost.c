@@ -24,7 +24,7 @@ static const char *source_of(const char *tree, const char *object)
                                                             : text_format("%s/llvm/%s", tree, name);
 }
 
-static double megabytes_of_code(const char *folder, const char *line)
+double cost_megabytes(const char *folder, const char *line)
 {
     const char *object = text_after(strchrnul(line, ']'), "] Building CXX object "),
                *tree = path_join(path_parent(folder), TREE_FOLDER);
@@ -39,7 +39,7 @@ static double megabytes_of_code(const char *folder, const char *line)
     return (double)bytes / 1e6;
 }
 
-struct cost cost_explain(struct costed_stage stage, const char *line)
+double cost_of_line(struct costed_stage stage, const char *line)
 {
     if (stage.thinlto)
         line = text_format("thinlto %s", line);
@@ -48,15 +48,9 @@ struct cost cost_explain(struct costed_stage stage, const char *line)
             continue;
         char *rest;
         double fixed = strtod(entry->text, &rest), per_megabyte = strtod(rest, NULL);
-        double megabytes = per_megabyte > 0 ? megabytes_of_code(stage.folder, line) : 0;
-        return (struct cost){entry->key, megabytes, fixed + per_megabyte * megabytes};
+        return fixed + (per_megabyte > 0 ? per_megabyte * cost_megabytes(stage.folder, line) : 0);
     }
-    return (struct cost){0};
-}
-
-double cost_of_line(struct costed_stage stage, const char *line)
-{
-    return cost_explain(stage, line).total;
+    return 0;
 }
 
 double cost_of_object(const char *folder, const char *object)

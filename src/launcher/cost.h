@@ -2,20 +2,16 @@
 #ifndef LLBOOT_LAUNCHER_COST_H
 #define LLBOOT_LAUNCHER_COST_H
 
-#include <stdbool.h>
+#include "base/text.h"
 
 struct costed_stage {
     const char *folder; /* where Ninja runs */
     bool thinlto;
+    struct strings runtimes; /* that its nested builds make */
 };
 
-struct cost {
-    const char *pattern; /* the first that matches; NULL if none does */
-    double megabytes;    /* of machine code, if the pattern counts them */
-    double total;
-};
-
-struct cost cost_explain(struct costed_stage stage, const char *line);
+/* Of machine code that the command is expected to make. */
+double cost_megabytes(const char *folder, const char *line);
 double cost_of_line(struct costed_stage stage, const char *line);
 double cost_of_object(const char *folder, const char *object);
 /* The bytes of machine code to expect of a source file. `name` is its path in LLVM's tree, and may

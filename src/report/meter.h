@@ -9,6 +9,8 @@ struct meter {
     long done, total;
     long expected_total; /* what the dry run counted */
     double cost_done, cost_total;
+    double cost_of_runtimes;          /* of the nested builds that have not begun */
+    double nested_cost, nested_share; /* of the one that runs */
     double started, counting_since;
 };
 

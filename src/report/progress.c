@@ -72,9 +72,14 @@ static const char *numbered(const struct plan *plan, const struct step *step)
 static struct costed_stage costed(const struct plan *plan, const struct step *step)
 {
     const struct stage *stage = plan_stage(plan, step->stage);
-    return (struct costed_stage){stage ? stage->folder : plan->work,
-                                 stage && stage->final &&
-                                     strings_have(plan->optimization.ways, "thinlto")};
+    if (!stage)
+        return (struct costed_stage){plan->work};
+    /* An early stage builds next to nothing of compiler-rt. */
+    static const char *early[] = {"libcxx"};
+    return (struct costed_stage){
+        stage->folder, stage->final && strings_have(plan->optimization.ways, "thinlto"),
+        stage->final ? stage->runtimes
+                     : (struct strings){early, strings_have(stage->runtimes, *early)}};
 }
 
 /* llboot's own steps have said what is wrong. */

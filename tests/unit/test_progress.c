@@ -29,6 +29,7 @@ static void many_quick_jobs_are_a_small_share(void **state)
 {
     (void)state;
     struct meter meter = expecting(STRINGS(line(1, 3, quick), line(2, 3, quick), line(3, 3, slow)));
+    meter_read(&meter, line(1, 3, quick));
     meter_read(&meter, line(2, 3, quick));
     assert_true(meter_share(&meter) > 0 && meter_share(&meter) < 0.1);
 }
@@ -43,12 +44,35 @@ static void a_dry_run_that_leaves_lines_out_still_weighs_the_work(void **state)
     assert_true(meter_share(&meter) > 0 && meter_share(&meter) < 0.1);
 }
 
-static void a_nested_build_is_counted_by_itself(void **state)
+static void the_runtimes_are_a_share_of_the_stage(void **state)
 {
     (void)state;
-    struct meter meter = expecting(STRINGS(line(1, 3, quick), line(2, 3, quick), line(3, 3, slow)));
-    meter_read(&meter, line(2, 3, quick));
-    meter_read(&meter, line(1, 2, quick));
+    const char *nested = "Performing build step for 'runtimes'";
+    struct costed_stage stage = {scratch_folder(), .runtimes = STRINGS("compiler-rt", "openmp")};
+    struct meter meter =
+        expecting_in(stage, STRINGS(line(1, 6, slow), line(2, 6, slow), line(2, 6, nested),
+                                    line(4, 6, slow), line(5, 6, slow), line(6, 6, slow)));
+    double one = cost_of_line(stage, text_trim(line(1, 6, slow))), all = meter.cost_total,
+           runtimes = all - 5 * one;
+    assert_true(runtimes > 10 * one);
+    meter_read(&meter, text_trim(line(1, 6, slow)));
+    meter_read(&meter, text_trim(line(2, 6, slow)));
+    meter_read(&meter, text_trim(line(2, 6, nested)));
+    assert_float_equal(meter_share(&meter), 2 * one / all, 0.001);
+    meter_read(&meter, line(50, 100, quick));
+    assert_float_equal(meter_share(&meter), (2 * one + runtimes / 2) / all, 0.001);
+    meter_read(&meter, text_trim(line(5, 6, slow)));
+    assert_in_range(1000 * meter_share(&meter), 1000 * (all - 1.5 * one) / all,
+                    1000 * (all - 0.25 * one) / all);
+    assert_int_equal(meter.total, 6);
+}
+
+static void a_step_with_no_dry_run_may_count_twice(void **state)
+{
+    (void)state;
+    struct meter meter = {0};
+    meter_read(&meter, "[3/3]");
+    meter_read(&meter, "[1/2]");
     assert_float_equal(meter_share(&meter), 0.5, 0.001);
 }
 
@@ -103,7 +127,8 @@ int test_progress(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_quick_jobs_are_a_small_share),
         cmocka_unit_test(a_dry_run_that_leaves_lines_out_still_weighs_the_work),
-        cmocka_unit_test(a_nested_build_is_counted_by_itself),
+        cmocka_unit_test(the_runtimes_are_a_share_of_the_stage),
+        cmocka_unit_test(a_step_with_no_dry_run_may_count_twice),
         cmocka_unit_test(a_batch_of_more_source_is_a_larger_share),
         cmocka_unit_test(a_batch_whose_source_is_still_to_be_generated_costs_as_an_empty_one),
         cmocka_unit_test(clangs_link_is_most_of_the_work_only_in_the_stage_with_thinlto),
