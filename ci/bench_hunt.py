@@ -16,13 +16,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 from baseline import cpu_seconds, on_every_core
 from bench import LLBOOT, row
 from hunt_history import MISCOMPILED, RIGHT, WRONG, History, git, make_history
-from recorded import logged_seconds
 
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -49,6 +49,14 @@ def timed(argv: list[object], until: str | None = None) -> tuple[float, str]:
     if not line.startswith(until) if until else child.returncode:
         raise SystemExit(f"{argv[0]} {argv[1]} ended with: {line}")
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, line.strip()
+
+
+@dataclass
+class Step:
+    """Of `git bisect run`."""
+    files: set[str]
+    objects: set[str]
+    seconds: float = 0
 
 
 class Hunt:
@@ -87,31 +95,53 @@ class Hunt:
                 readers.setdefault(os.path.normpath(file).partition("/source/tree/")[2], set()).add(name.partition(":")[0])
         return readers
 
-    def steps_of_git(self) -> list[set[str]]:
-        """The objects that Ninja compiles at each step. What a step that does not build has compiled is counted in the next."""
+    def steps_of_git(self) -> list[Step]:
+        """What a step that does not build has compiled is counted in the next."""
         history, readers = self.history, self.readers()
-        steps: list[set[str]] = []
-        waiting: set[str] = set()
+        steps: list[Step] = []
+        changed: set[str] = set()
         at, answer = history.bad, git(self.source, "bisect", "start", "--no-checkout", history.bad, history.good)
         while "is the first bad commit" not in answer:
             commit = git(self.source, "rev-parse", "BISECT_HEAD").strip()
-            waiting = waiting.union(*(readers.get(name, set()) for name in git(self.source, "diff", "--name-only", at, commit).split()))
+            changed |= readers.keys() & git(self.source, "diff", "--name-only", at, commit).split()
             builds = git(self.source, "show", "-s", "--format=%s", commit).strip() != "broken"
             if builds:
-                steps, waiting = [*steps, waiting], set()
+                steps, changed = [*steps, Step(changed, {name for file in changed for name in readers[file]})], set()
             is_bad = WRONG in git(self.source, "show", f"{commit}:{MISCOMPILED}")
             at, answer = commit, git(self.source, "bisect", "skip" if not builds else "bad" if is_bad else "good")
         git(self.source, "bisect", "reset")
         return steps
 
-    def time_git(self) -> float:
+    def time_git(self) -> list[Step]:
         """Each file that its steps compile is compiled once, and counted as often."""
-        steps, link = self.steps_of_git(), logged_seconds(self.stage)["bin/llc"]
-        objects = sorted({name for step in steps for name in step})
+        steps = self.steps_of_git()
+        objects = sorted({name for step in steps for name in step.objects})
         seconds = dict(zip(objects, self.plain_seconds(objects), strict=True))
-        total = sum(seconds[name] for step in steps for name in step) + link * sum(map(bool, steps))
-        row("git bisect run", f"{total / 60:.1f} CPU-minutes, for {' + '.join(str(len(step)) for step in steps)} compiles")
-        return total
+        (self.stage / "bin/llc").unlink()
+        link = self.plain_ninja()
+        for step in steps:
+            step.seconds = sum(seconds[name] for name in step.objects) + link * bool(step.objects)
+        counts = " + ".join(str(len(step.objects)) for step in steps)
+        row("git bisect run", f"{sum(step.seconds for step in steps) / 60:.1f} CPU-minutes, for {counts} compiles")
+        return steps
+
+    def plain_ninja(self) -> float:
+        """The CPU time of `ninja llc`, with a launcher that only starts the compiler."""
+        launcher = self.stage.parent / "bin/llboot-cc"
+        aside = launcher.rename(launcher.with_suffix(".aside"))
+        try:
+            launcher.symlink_to(shutil.which("env") or "env")
+            return cpu_seconds("ninja", "llc", cwd=self.stage)
+        finally:
+            aside.replace(launcher)
+
+    def confirm(self, steps: list[Step]) -> None:
+        """One of them for real: the smallest that takes half a minute."""
+        step = min(steps, key=lambda step: (step.seconds < 30, abs(step.seconds - 30)))
+        self.plain_ninja()
+        for name in step.files:
+            (self.stage.parent / "source/tree" / name).touch()
+        row("one of its steps, for real", f"{self.plain_ninja():.0f} s, summed as {step.seconds:.0f} s")
 
     def try_docs(self) -> None:
         for _ in range(2):  # the first builds the tree
@@ -145,7 +175,9 @@ def main() -> None:
     hunt = Hunt(Path(sys.argv[1]).resolve()) if len(sys.argv) == 2 else sys.exit(__doc__)
     hunt.try_docs()
     test = hunt.try_miscompile()
-    hunt.bisect(test, hunt.time_git())
+    steps = hunt.time_git()
+    hunt.bisect(test, sum(step.seconds for step in steps))
+    hunt.confirm(steps)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 """The benchmark's arithmetic, and a run of it on the miniature project."""
+import lzma
 import subprocess
 import sys
 
@@ -14,8 +15,8 @@ class Bench(TestCase):
         jobs = [fit_costs.Job("batch", 6, 1), fit_costs.Job("batch", 10, 2), fit_costs.Job("batch", 22, 5), fit_costs.Job("link", 2, 0)]
         fitted = fit_costs.fit(jobs, shipped)
         self.assertEqual(fitted, {"batch": [1, 2], "link": [1]})
-        self.assertEqual(fit_costs.foreseen_lengths(jobs, fitted), [1] * 9)
-        self.assertAlmostEqual(fit_costs.foreseen_lengths(jobs, shipped)[0], 0.6)
+        self.assertEqual([round(ratio, 6) for ratio in fit_costs.foreseen_times_left(jobs, fitted)], [1] * 9)
+        self.assertAlmostEqual(fit_costs.foreseen_times_left(jobs, shipped)[0], 6 * 3 / 34)
 
     def test_every_figure_comes_out(self):
         mini = Mini(self.folder, "--runtimes", "none", "--store", self.folder / "store")
@@ -30,7 +31,10 @@ class Bench(TestCase):
         self.assertRegex(text, r"replayed on 64 cores +[\d.]+ minutes, [\d.]+ times less")
         self.assertRegex(text, r"the suites on 64 cores +add -?\d+ s, -?[\d.]+ of what check-all adds")
         mini.build()
-        self.assertRegex(output_of(sys.executable, ROOT / "ci/fit_costs.py", self.folder / "work/stage3"), r"\*Linking CXX executable\* +[1-9]")
+        fit, stage, record = [sys.executable, ROOT / "ci/fit_costs.py"], self.folder / "work/stage3", self.folder / "stage3.xz"
+        record.write_bytes(lzma.compress(output_of(*fit, "--record", stage).encode()))
+        for jobs in stage, record:
+            self.assertRegex(output_of(*fit, jobs), r"\*Linking CXX executable\* +[1-9]")
 
         self.assertRegex(output_of(ROOT / "ci/bench_commands.py", *flags, env=environment()), r"(?m)^package +[\d.]+ s +[\d.]+ CPU-s +[1-9]\d* MiB")
         refused = subprocess.run([ROOT / "ci/bench.py", *flags, "--work", self.folder / "other", "--until", "stage1.build"], env=environment(), capture_output=True)
