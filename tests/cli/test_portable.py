@@ -122,7 +122,9 @@ class Portable(TestCase):
     def test_a_file_that_keeps_the_builds_path_is_named(self):
         with open(self.mini.source / "llvm/CMakeLists.txt", "a") as lists:
             lists.write('install(FILES "${CMAKE_BINARY_DIR}/CMakeCache.txt" TYPE LIB)\n')
+            lists.write('install(FILES "${CMAKE_BINARY_DIR}/CMakeCache.txt" DESTINATION lib/__pycache__)\n')
         self.mini.build()
+        self.assertFalse((self.prefix / "lib/__pycache__").exists())
         self.assertEqual(self.package()["files_with_build_paths"], ["lib/CMakeCache.txt"])
 
     def test_components_choose_what_is_built_installed_and_verified(self):

@@ -1,6 +1,7 @@
 #include "steps/install/files.h"
 
 #include "engine/explain.h"
+#include "os/file.h"
 #include "os/path.h"
 #include "steps/stage/ninja.h"
 
@@ -51,14 +52,30 @@ static bool has_all_programs(const struct plan *plan, const char *root, struct d
     return true;
 }
 
-bool files_install(const struct plan *plan, const char *destination, struct diag *diag)
+static bool install_components(const struct plan *plan, const char *destination, struct diag *diag)
 {
-    const struct stage *stage = plan_last_stage(plan);
-    if (!plan->installation.distribution.count)
-        return run((struct command){STRINGS(plan->installation.cmake, "--install", stage->folder)},
-                   destination, diag);
-    LIST_EACH (target, stage->targets)
+    LIST_EACH (target, plan_last_stage(plan)->targets)
         if (!install_target(plan, text_format("install-%s", *target), destination, diag))
             return false;
     return has_all_programs(plan, text_format("%s%s", destination, plan->prefix), diag);
+}
+
+/* Tests leave them in folders that CMake installs whole, and they name the work directory. */
+static bool remove_python_caches(const char *root, struct diag *diag)
+{
+    struct strings files = folder_files(root, NULL);
+    LIST_EACH (file, files)
+        if (text_equal(path_name(path_parent(*file)), "__pycache__") &&
+            !tree_remove(path_join(root, path_parent(*file)), diag))
+            return false;
+    return true;
+}
+
+bool files_install(const struct plan *plan, const char *destination, struct diag *diag)
+{
+    struct command whole = {
+        STRINGS(plan->installation.cmake, "--install", plan_last_stage(plan)->folder)};
+    return (plan->installation.distribution.count ? install_components(plan, destination, diag)
+                                                  : run(whole, destination, diag)) &&
+           remove_python_caches(destination, diag);
 }
