@@ -10,6 +10,7 @@ enum event_kind {
     EVENT_STARTED,  /* `text` says why it runs again, and is "" the first time */
     EVENT_EXPECTED, /* `text` is a line of a dry run, which lists the work to come */
     EVENT_OUTPUT,   /* `text` is a line that the step has printed */
+    EVENT_USAGE,    /* `text` has the CPU seconds of its finished and its running commands */
     EVENT_DONE,
     EVENT_FAILED,
     EVENT_STOPPED,

@@ -12,7 +12,7 @@
 
 struct member {
     long pid, parent;
-    long long pages;
+    long long pages, ticks; /* of CPU time, with that of the children that it has reaped */
     bool descendant;
 };
 
@@ -46,7 +46,8 @@ void family_reap_orphans(long child)
 
 static void count_process(struct census *census, long pid)
 {
-    enum { FIELD_PARENT = 4, FIELD_RESIDENT = 24 }; /* of /proc/PID/stat */
+    /* Of /proc/PID/stat. */
+    enum { FIELD_PARENT = 4, FIELD_FIRST_TIME = 14, FIELD_LAST_TIME = 17, FIELD_RESIDENT = 24 };
     char path[64];
     snprintf(path, sizeof path, "/proc/%ld/stat", pid);
     char *text = file_read(path, NULL);
@@ -56,6 +57,8 @@ static void count_process(struct census *census, long pid)
     for (int field = 3; space && (space = strchr(space + 1, ' ')); field++) {
         if (field == FIELD_PARENT)
             member->parent = strtol(space, NULL, 10);
+        else if (field >= FIELD_FIRST_TIME && field <= FIELD_LAST_TIME)
+            member->ticks += strtoll(space, NULL, 10);
         else if (field == FIELD_RESIDENT)
             member->pages = strtoll(space, NULL, 10);
     }
@@ -88,14 +91,20 @@ static struct census take_census(void)
     return census;
 }
 
-long long family_memory(void)
+struct usage family_usage(void)
 {
-    long long pages = 0;
+    struct usage usage = {0};
     struct census census = take_census();
-    LIST_EACH (member, census)
-        pages += member->descendant ? member->pages : 0;
+    long self = getpid();
+    LIST_EACH (member, census) {
+        if (!member->descendant)
+            continue;
+        usage.memory += member->pages * sysconf(_SC_PAGESIZE);
+        *(member->parent == self ? &usage.finished_seconds : &usage.running_seconds) +=
+            (double)member->ticks / (double)sysconf(_SC_CLK_TCK);
+    }
     mem_free(census.items);
-    return pages * sysconf(_SC_PAGESIZE);
+    return usage;
 }
 
 void family_end(void)

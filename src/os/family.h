@@ -13,8 +13,13 @@ void family_reap_orphans(long child);
 /* This child, with its own descendants, no longer counts. */
 void family_spare(long child);
 
-/* Their resident memory together, in bytes. */
-long long family_memory(void);
+struct usage {
+    long long memory; /* resident, in bytes */
+    /* CPU time: of the children and the commands that they have finished; of those that run now. */
+    double finished_seconds, running_seconds;
+};
+
+struct usage family_usage(void);
 
 /* Kills and reaps those that are left. */
 void family_end(void);

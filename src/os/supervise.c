@@ -1,6 +1,5 @@
 #include "os/supervise.h"
 
-#include "os/family.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -99,10 +98,11 @@ struct outcome supervise(struct command command, int log, const struct observer 
         } else if (asked_to_stop && now - asked_to_stop > GRACE_SECONDS) {
             kill(-child, SIGKILL);
         }
-        if (observer->measures && now - ticked >= 1) {
+        if (observer->usage && now - ticked >= 1) {
             ticked = now;
-            long long resident = family_memory();
-            peak = MAX(peak, resident);
+            struct usage usage = family_usage();
+            peak = MAX(peak, usage.memory);
+            observer->usage(observer->context, usage);
         }
     }
     close(reader.descriptor);

@@ -2,12 +2,13 @@
 #ifndef LLBOOT_OS_SUPERVISE_H
 #define LLBOOT_OS_SUPERVISE_H
 
+#include "os/family.h"
 #include "os/process.h"
 
 struct observer {
     void *context;
-    void (*line)(void *context, const char *line); /* borrowed, without colours; may be NULL */
-    bool measures;                                 /* the memory of all its processes together */
+    void (*line)(void *context, const char *line);    /* borrowed, without colours; may be NULL */
+    void (*usage)(void *context, struct usage usage); /* each second; may be NULL */
 };
 
 /* All zeros, but for the descriptor, is a new one. Longer lines are cut. */
@@ -29,7 +30,7 @@ int supervise_stop_signal(void);
 /* Ends by that signal, so that a shell or make sees why. */
 void supervise_die_of_signal(void);
 
-/* If the observer measures, the outcome's peak_memory is the largest sum that was seen. */
+/* If the observer hears of usage, the outcome's peak_memory is the largest sum that was seen. */
 struct outcome supervise(struct command command, int log, const struct observer *observer);
 
 #endif

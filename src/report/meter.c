@@ -7,7 +7,11 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { GUESS_AFTER_SECONDS = 20 };
+enum { GUESS_AFTER_SECONDS = 20, RECENT_SECONDS = 30 };
+
+/* Until the finished commands outweigh it, this much work counts as done at the usual speed. */
+#define USUAL_COST 200.0
+#define USUAL_SECONDS 80.0
 
 struct count {
     long done, total; /* the total is 0 for a line that does not count */
@@ -65,24 +69,20 @@ static void weigh(struct meter *meter, struct count count, const char *line)
 {
     long dropped = count.done - meter->done - 1;
     if (dropped > 0)
-        meter->cost_done += MAX(0, meter->cost_total - meter->cost_done - meter->cost_of_runtimes) *
+        meter->cost_done += MAX(0, meter->cost_total - meter->cost_done - meter->cost_of_runtimes -
+                                       meter->nested_cost) *
                             (double)dropped / (double)(count.total - meter->done);
     double cost = cost_of(meter, line);
-    meter->cost_done += cost;
+    meter->cost_done += meter->nested_cost + (builds_runtimes(line) ? 0 : cost);
     meter->nested_cost = builds_runtimes(line) ? cost : 0;
-    meter->nested_share = 0;
     meter->cost_of_runtimes -= meter->nested_cost;
 }
 
 void meter_read(struct meter *meter, const char *line)
 {
     struct count count = count_in(line);
-    if (!count.total)
+    if (!count.total || (is_weighed(meter) && is_nested(meter, count)))
         return;
-    if (is_weighed(meter) && is_nested(meter, count)) {
-        meter->nested_share = MAX(meter->nested_share, (double)count.done / (double)count.total);
-        return;
-    }
     if (!meter->total || count.done < meter->done) /* a step may count several things in turn */
         meter->counting_since = meter->total ? clock_seconds() : meter->started;
     if (is_weighed(meter))
@@ -91,26 +91,62 @@ void meter_read(struct meter *meter, const char *line)
     meter->total = count.total;
 }
 
+void meter_note_cpu(struct meter *meter, double finished_seconds, double running_seconds,
+                    double now)
+{
+    double all = finished_seconds + running_seconds,
+           passed = now - MAX(meter->noted, meter->started);
+    meter->recent_cores = (meter->recent_cores * RECENT_SECONDS + all - meter->cpu_seconds) /
+                          (RECENT_SECONDS + passed);
+    meter->cpu_seconds = all;
+    meter->noted = now;
+    /* While a nested build has the console, commands finish with no line. */
+    if (meter->nested_cost == 0 || meter->seconds_per_cost == 0)
+        meter->seconds_per_cost =
+            (finished_seconds + USUAL_SECONDS) / (meter->cost_done + USUAL_COST);
+    if (meter->nested_cost == 0)
+        meter->seconds_before = finished_seconds;
+}
+
+/* Ninja's total shrinks when a generated file turns out unchanged, and the dry run then tells
+ * little. */
+static double cost_left(const struct meter *meter)
+{
+    if (!is_weighed(meter) || meter->total < meter->expected_total / 2)
+        return 0;
+    double under_way = meter->seconds_per_cost > 0
+                           ? (meter->cpu_seconds - meter->seconds_before) / meter->seconds_per_cost
+                           : 0;
+    return meter->cost_total - meter->cost_done - under_way;
+}
+
 double meter_share(const struct meter *meter)
 {
     if (!meter->total)
         return -1;
-    double cost_done = meter->cost_done - meter->nested_cost * (1 - meter->nested_share);
-    /* Ninja's total shrinks when a generated file turns out unchanged. */
-    bool weighed = is_weighed(meter) && meter->total >= meter->expected_total / 2 &&
-                   cost_done < meter->cost_total;
-    return weighed ? cost_done / meter->cost_total : (double)meter->done / (double)meter->total;
+    return cost_left(meter) > 0 ? 1 - cost_left(meter) / meter->cost_total
+                                : (double)meter->done / (double)meter->total;
+}
+
+double meter_seconds_left(const struct meter *meter, double now)
+{
+    double counted = now - meter->counting_since, share = meter_share(meter);
+    if (share <= 0 || share >= 1 || counted <= GUESS_AFTER_SECONDS)
+        return -1;
+    /* TableGen and a boost keep cores from a stage at first, and CMake does later. */
+    double cores = MAX(meter->recent_cores, meter->cpu_seconds / counted);
+    return cost_left(meter) > 0 && cores > 0 ? cost_left(meter) * meter->seconds_per_cost / cores
+                                             : counted / share - counted;
 }
 
 const char *meter_text(const struct meter *meter)
 {
-    double now = clock_seconds();
+    double now = clock_seconds(), left = meter_seconds_left(meter, now);
     struct buffer text = {0};
     if (meter->total)
         buffer_format(&text, "%ld of %ld done, ", meter->done, meter->total);
     buffer_format(&text, "%s so far", duration_text(now - meter->started));
-    double counted = now - meter->counting_since, share = meter_share(meter);
-    if (share > 0 && share < 1 && counted > GUESS_AFTER_SECONDS)
-        buffer_format(&text, ", about %s left", duration_text(counted / share - counted));
+    if (left >= 0)
+        buffer_format(&text, ", about %s left", duration_text(left));
     return text.data;
 }

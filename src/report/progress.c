@@ -180,6 +180,10 @@ static void follow(struct progress *progress, const struct event *event)
         meter_expect(&watched->meter, event->text);
     } else if (event->kind == EVENT_OUTPUT) {
         meter_read(&watched->meter, event->text);
+    } else if (event->kind == EVENT_USAGE) {
+        char *rest;
+        double finished = strtod(event->text, &rest);
+        meter_note_cpu(&watched->meter, finished, strtod(rest, NULL), clock_seconds());
     } else {
         watched->running = false;
     }

@@ -74,14 +74,12 @@ static void start(void *context, const struct step *step, const char *key, bool 
 static void pass_on(void *context, const char *line)
 {
     const struct child *child = context;
-    const char *expected = text_after(line, EXPECTED_MARK), *told = text_after(line, TELL_MARK);
-    struct event event = {expected ? EVENT_EXPECTED
-                          : told   ? EVENT_NOTE
-                                   : EVENT_OUTPUT,
-                          child->step,
-                          expected ? expected
-                          : told   ? told
-                                   : line};
+    static const char *const marks[] = {
+        [EVENT_EXPECTED] = EXPECTED_MARK, [EVENT_USAGE] = USAGE_MARK, [EVENT_NOTE] = TELL_MARK};
+    struct event event = {EVENT_OUTPUT, child->step, line};
+    for (enum event_kind kind = 0; kind < COUNT_OF(marks); kind++)
+        if (marks[kind] && text_starts(line, marks[kind]))
+            event = (struct event){kind, child->step, text_after(line, marks[kind])};
     child->listener->hear(child->listener->context, &event);
 }
 
@@ -138,7 +136,7 @@ static struct ending wait_for_one(void *context)
             processes->ticked = clock_seconds();
             processes->listener.hear(
                 processes->listener.context,
-                &(struct event){EVENT_TICK, .outcome.peak_memory = family_memory()});
+                &(struct event){EVENT_TICK, .outcome.peak_memory = family_usage().memory});
         }
     }
 }

@@ -30,6 +30,12 @@ static void forward(void *context, const char *line)
     dprintf(((const struct keeper *)context)->runner, "%s\n", line);
 }
 
+static void forward_usage(void *context, struct usage usage)
+{
+    dprintf(((const struct keeper *)context)->runner, USAGE_MARK "%f %f\n", usage.finished_seconds,
+            usage.running_seconds);
+}
+
 static struct command command_of(const struct keeper *keeper)
 {
     const struct step *step = keeper->step;
@@ -109,7 +115,7 @@ void keep_step(const struct plan *plan, const struct step *step, const struct ac
         if (step_has(step, NINJA))
             list_work(&keeper, command);
         outcome =
-            supervise(command, keeper.log, &(struct observer){&keeper, forward, .measures = true});
+            supervise(command, keeper.log, &(struct observer){&keeper, forward, forward_usage});
         if (getppid() != parent) /* the next run is waiting, and makes good whatever is left */
             return;
         /* CMake takes a compiler that gives up for an answer, and goes on. */

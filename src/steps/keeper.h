@@ -9,6 +9,8 @@
 
 /* The lines of a dry run start with this. */
 #define EXPECTED_MARK "llboot expects> "
+/* Two figures of a `struct usage` follow this. */
+#define USAGE_MARK "llboot has used> "
 
 /* In memory that the runner shares. */
 struct keeper_report {

@@ -57,14 +57,38 @@ static void the_runtimes_are_a_share_of_the_stage(void **state)
     assert_true(runtimes > 10 * one);
     meter_read(&meter, text_trim(line(1, 6, slow)));
     meter_read(&meter, text_trim(line(2, 6, slow)));
+    meter_note_cpu(&meter, 0, 0, 1);
     meter_read(&meter, text_trim(line(2, 6, nested)));
     assert_float_equal(meter_share(&meter), 2 * one / all, 0.001);
-    meter_read(&meter, line(50, 100, quick));
+    meter_note_cpu(&meter, 0, runtimes / 2 * meter.seconds_per_cost, 2);
+    meter_read(&meter, line(1, 100, quick));
     assert_float_equal(meter_share(&meter), (2 * one + runtimes / 2) / all, 0.001);
     meter_read(&meter, text_trim(line(5, 6, slow)));
+    meter_note_cpu(&meter, 0, 0, 3);
     assert_in_range(1000 * meter_share(&meter), 1000 * (all - 1.5 * one) / all,
                     1000 * (all - 0.25 * one) / all);
     assert_int_equal(meter.total, 6);
+}
+
+/* 640 commands of a minute each, on 64 cores. */
+static void the_time_left_counts_the_commands_that_still_run(void **state)
+{
+    (void)state;
+    struct strings lines = {0};
+    for (int i = 1; i <= 640; i++)
+        strings_add(&lines,
+                    text_trim(line(
+                        i, 640, "Building CXX object tools/flang/lib/A/Unity/unity_0_cxx.cxx.o")));
+    struct meter meter = expecting(lines);
+    for (int second = 1; second < 600; second++) {
+        int finished = second / 60 * 64;
+        while (meter.done < finished)
+            meter_read(&meter, lines.items[meter.done]);
+        meter_note_cpu(&meter, finished * 60, second % 60 * 64, second);
+        if (second >= 60 && second <= 540)
+            assert_in_range(meter_seconds_left(&meter, second), 0.6 * (600 - second),
+                            1.05 * (600 - second));
+    }
 }
 
 static void a_step_with_no_dry_run_may_count_twice(void **state)
@@ -128,6 +152,7 @@ int test_progress(void)
         cmocka_unit_test(many_quick_jobs_are_a_small_share),
         cmocka_unit_test(a_dry_run_that_leaves_lines_out_still_weighs_the_work),
         cmocka_unit_test(the_runtimes_are_a_share_of_the_stage),
+        cmocka_unit_test(the_time_left_counts_the_commands_that_still_run),
         cmocka_unit_test(a_step_with_no_dry_run_may_count_twice),
         cmocka_unit_test(a_batch_of_more_source_is_a_larger_share),
         cmocka_unit_test(a_batch_whose_source_is_still_to_be_generated_costs_as_an_empty_one),
