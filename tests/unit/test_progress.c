@@ -86,8 +86,8 @@ static void the_time_left_counts_the_commands_that_still_run(void **state)
             meter_read(&meter, lines.items[meter.done]);
         meter_note_cpu(&meter, finished * 60, second % 60 * 64, second);
         if (second >= 60 && second <= 540)
-            assert_in_range(meter_seconds_left(&meter, second), 0.6 * (600 - second),
-                            1.05 * (600 - second));
+            assert_in_range(meter_seconds_left(&meter, second), 0.9 * (600 - second),
+                            1.1 * (600 - second));
     }
 }
 
