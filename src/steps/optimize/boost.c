@@ -199,7 +199,8 @@ static bool make_boosted(const struct boost *boost, const char *tools, struct di
     /* One right after the other, since the stage's own compiles slow both down. */
     const char *expected =
         ok ? compile_for_training(boost, boost->compile.compiler, &plain_seconds, diag) : NULL;
-    const char *object = expected ? compile_for_training(boost, draft, &boosted_seconds, diag) : NULL;
+    const char *object =
+        expected ? compile_for_training(boost, draft, &boosted_seconds, diag) : NULL;
     if (!object)
         return false;
     if (!file_equal(object, expected))
