@@ -106,7 +106,7 @@ def foreseen_times_left(jobs: list[Job], costs: Costs) -> list[float]:
     """As ratios to the true ones."""
     spent, done = list(accumulate(job.seconds for job in jobs)), list(accumulate(job.cost(costs) for job in jobs))
     moments = [next(at for at, seconds in enumerate(spent) if seconds >= spent[-1] * tenth / 10) for tenth in range(1, 10)]
-    return [spent[at] * (done[-1] / done[at] - 1) / (spent[-1] - spent[at]) for at in moments]
+    return [spent[at] * (done[-1] / done[at] - 1) / (spent[-1] - spent[at]) for at in moments if spent[at] < spent[-1] and done[at]]
 
 
 def main(folder: Path) -> None:
