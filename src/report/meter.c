@@ -108,23 +108,29 @@ void meter_note_cpu(struct meter *meter, double finished_seconds, double running
         meter->seconds_before = finished_seconds;
 }
 
-/* Ninja's total shrinks when a generated file turns out unchanged, and the dry run then tells
- * little. */
+/* Ninja's total shrinks when a generated file turns out unchanged, and does not say by which
+ * commands. */
+static double cost_unfinished(const struct meter *meter)
+{
+    if (!is_weighed(meter) || meter->done >= meter->expected_total)
+        return 0;
+    return (meter->cost_total - meter->cost_done) * (double)(meter->total - meter->done) /
+           (double)(meter->expected_total - meter->done);
+}
+
 static double cost_left(const struct meter *meter)
 {
-    if (!is_weighed(meter) || meter->total < meter->expected_total / 2)
-        return 0;
     double under_way = meter->seconds_per_cost > 0
                            ? (meter->cpu_seconds - meter->seconds_before) / meter->seconds_per_cost
                            : 0;
-    return meter->cost_total - meter->cost_done - under_way;
+    return cost_unfinished(meter) > 0 ? cost_unfinished(meter) - under_way : 0;
 }
 
 double meter_share(const struct meter *meter)
 {
     if (!meter->total)
         return -1;
-    return cost_left(meter) > 0 ? 1 - cost_left(meter) / meter->cost_total
+    return cost_left(meter) > 0 ? 1 - cost_left(meter) / (meter->cost_done + cost_unfinished(meter))
                                 : (double)meter->done / (double)meter->total;
 }
 

@@ -44,6 +44,14 @@ static void a_dry_run_that_leaves_lines_out_still_weighs_the_work(void **state)
     assert_true(meter_share(&meter) > 0 && meter_share(&meter) < 0.1);
 }
 
+static void commands_that_ninja_drops_are_not_waited_for(void **state)
+{
+    (void)state;
+    struct meter meter = expecting(STRINGS(line(1, 3, slow), line(2, 3, slow), line(3, 3, slow)));
+    meter_read(&meter, text_trim(line(1, 2, slow)));
+    assert_float_equal(meter_share(&meter), 0.5, 0.001);
+}
+
 static void the_runtimes_are_a_share_of_the_stage(void **state)
 {
     (void)state;
@@ -151,6 +159,7 @@ int test_progress(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_quick_jobs_are_a_small_share),
         cmocka_unit_test(a_dry_run_that_leaves_lines_out_still_weighs_the_work),
+        cmocka_unit_test(commands_that_ninja_drops_are_not_waited_for),
         cmocka_unit_test(the_runtimes_are_a_share_of_the_stage),
         cmocka_unit_test(the_time_left_counts_the_commands_that_still_run),
         cmocka_unit_test(a_step_with_no_dry_run_may_count_twice),
