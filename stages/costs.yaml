@@ -5,12 +5,13 @@
 "thinlto *Linking CXX executable bin/clang-[0-9]*": 3700 # only a stage with thinlto has this word
 "thinlto *Linking CXX executable bin/lld": 2400
 # A nested build counts once for each runtime in it, with that name before the line.
-"compiler-rt *'runtimes'": 900
+# These are from the preset `portable` on 23.1.1, and flang-rt's are guesses.
+"compiler-rt *'runtimes'": 450
 "libcxx *'runtimes'": 200
-"openmp *'runtimes'": 200
-"offload *'runtimes'": 300
+"openmp *'runtimes'": 100
+"offload *'runtimes'": 350
 "flang-rt *'runtimes'": 500
-"openmp *'runtimes-*": 30
+"openmp *'runtimes-*": 3
 "flang-rt *'runtimes-*": 1000 # with the GPU's C and C++ libraries
 "*Performing configure step*": 20
 "*/Unity/unity_pruned_*": 0.05

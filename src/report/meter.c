@@ -58,10 +58,13 @@ static bool is_weighed(const struct meter *meter)
 }
 
 /* A stage's own count never goes back, and its total hardly grows. */
-static bool is_nested(const struct meter *meter, struct count count)
+static bool is_nested(struct meter *meter, struct count count)
 {
-    return meter->total &&
-           (count.done < meter->done || count.total > meter->total + meter->total / 10);
+    bool nested = is_weighed(meter) && meter->total && count.total != meter->expected_total &&
+                  (count.done < meter->done || count.total > meter->total + meter->total / 10 ||
+                   count.total == meter->nested_total);
+    meter->nested_total = nested ? count.total : 0;
+    return nested;
 }
 
 /* The commands whose lines Ninja dropped count as average ones of those that were left. */
@@ -81,7 +84,7 @@ static void weigh(struct meter *meter, struct count count, const char *line)
 void meter_read(struct meter *meter, const char *line)
 {
     struct count count = count_in(line);
-    if (!count.total || (is_weighed(meter) && is_nested(meter, count)))
+    if (!count.total || is_nested(meter, count))
         return;
     if (!meter->total || count.done < meter->done) /* a step may count several things in turn */
         meter->counting_since = meter->total ? clock_seconds() : meter->started;

@@ -8,6 +8,7 @@ struct meter {
     struct costed_stage stage;
     long done, total;
     long expected_total; /* what the dry run counted */
+    long nested_total;   /* of the nested build that printed the last line */
     double cost_done, cost_total;
     double cost_of_runtimes;            /* of the nested builds that have not begun */
     double nested_cost;                 /* of the one that runs */

@@ -69,7 +69,8 @@ static void the_runtimes_are_a_share_of_the_stage(void **state)
     meter_read(&meter, text_trim(line(2, 6, nested)));
     assert_float_equal(meter_share(&meter), 2 * one / all, 0.001);
     meter_note_cpu(&meter, 0, runtimes / 2 * meter.seconds_per_cost, 2);
-    meter_read(&meter, line(1, 100, quick));
+    for (int done = 1; done <= 4; done++)
+        meter_read(&meter, line(done, 4, quick));
     assert_float_equal(meter_share(&meter), (2 * one + runtimes / 2) / all, 0.001);
     meter_read(&meter, text_trim(line(5, 6, slow)));
     meter_note_cpu(&meter, 0, 0, 3);
