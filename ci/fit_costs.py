@@ -51,16 +51,19 @@ def printed_lines(folder: Path) -> dict[str, str]:
     return lines
 
 
+def job_seconds(folder: Path, output: str, logged: float) -> float:
+    compiled = compile_seconds(folder, output)
+    return logged if compiled is None else compiled
+
+
 def runtimes_in(folder: Path, line: str) -> dict[str, float]:
     """The seconds of a nested build, by the lines that stand for its runtimes."""
     seconds: dict[str, float] = defaultdict(float)
     for output, logged in logged_seconds(folder).items():
         top = output.split("/")[0]
         runtime = ("openmp" if top == "openmp" else "flang-rt") if "'runtimes-" in line else RUNTIME_OF.get(top, top)
-        if (compiled := compile_seconds(folder, output)) is not None:
-            seconds[f"{runtime} {line}"] += compiled
-        elif output.endswith(".o"):
-            seconds[f"{runtime} {line}"] += logged
+        if output.endswith(".o"):
+            seconds[f"{runtime} {line}"] += job_seconds(folder, output, logged)
     return seconds
 
 
@@ -74,8 +77,7 @@ def record_of(folder: Path) -> list[tuple[float, float, str]]:
         if nested := re.search("Performing build step for '(runtimes.*)'", lines[output]):
             jobs += runtimes_in(folder / f"runtimes/{nested[1]}-bins", lines[output]).items()
         else:
-            compiled = compile_seconds(folder, output)
-            jobs.append((lines[output], logged if compiled is None else compiled))
+            jobs.append((lines[output], job_seconds(folder, output, logged)))
     answers = subprocess.check_output([LLBOOT, "step", "costs", "--work", folder], input="\n".join(line for line, _ in jobs), text=True)
     return [(seconds, float(answer), line) for (line, seconds), answer in zip(jobs, answers.splitlines(), strict=True)]
 

@@ -119,18 +119,16 @@ static void examine_bindings(struct doctor *doctor)
 
 static void examine_gold_plugin(struct doctor *doctor)
 {
-    const struct config *config = doctor->config;
-    const char *headers = config->host->binutils_headers,
-               *remedy = text_format(
-                   "%s, or add binutils' prefix to CMAKE_PREFIX_PATH; or use --no-gold-plugin",
-                   how_to_install(requirement("binutils_headers", NULL)));
-    if (!config_is_on(config, OPT_GOLD_PLUGIN))
+    const char *headers = doctor->config->host->binutils_headers;
+    if (!config_is_on(doctor->config, OPT_GOLD_PLUGIN))
         return;
     if (headers)
         doctor_ok(doctor, "gold_plugin", path_join(headers, "plugin-api.h"));
     else
-        doctor_problem(doctor, SEVERITY_ERROR, "gold_plugin", "binutils' plugin-api.h is missing",
-                       remedy);
+        doctor_problem(
+            doctor, SEVERITY_ERROR, "gold_plugin", "binutils' plugin-api.h is missing",
+            text_format("%s, or add binutils' prefix to CMAKE_PREFIX_PATH; or use --no-gold-plugin",
+                        how_to_install(requirement("binutils_headers", NULL))));
 }
 
 static void examine_source(struct doctor *doctor)

@@ -80,8 +80,8 @@ static int add_file(struct archive *archive, const struct packing *packing, cons
 static const char *threads_to_use(void)
 {
     const long long memory_of_one = 256LL << 20;
-    struct resources free = resources_allocated();
-    return text_format("%lld", MAX(2, MIN(free.cores, free.memory / memory_of_one)));
+    struct resources ours = resources_allocated();
+    return text_format("%lld", MAX(2, MIN(ours.cores, ours.memory / memory_of_one)));
 }
 
 enum exit_code pack(const char *path, const struct packing *packing, struct diag *diag)

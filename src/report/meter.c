@@ -126,15 +126,17 @@ static double cost_left(const struct meter *meter)
     double under_way = meter->seconds_per_cost > 0
                            ? (meter->cpu_seconds - meter->seconds_before) / meter->seconds_per_cost
                            : 0;
-    return cost_unfinished(meter) > 0 ? cost_unfinished(meter) - under_way : 0;
+    double unfinished = cost_unfinished(meter);
+    return unfinished > 0 ? unfinished - under_way : 0;
 }
 
 double meter_share(const struct meter *meter)
 {
     if (!meter->total)
         return -1;
-    return cost_left(meter) > 0 ? 1 - cost_left(meter) / (meter->cost_done + cost_unfinished(meter))
-                                : (double)meter->done / (double)meter->total;
+    double left = cost_left(meter);
+    return left > 0 ? 1 - left / (meter->cost_done + cost_unfinished(meter))
+                    : (double)meter->done / (double)meter->total;
 }
 
 double meter_seconds_left(const struct meter *meter, double now)
@@ -143,9 +145,9 @@ double meter_seconds_left(const struct meter *meter, double now)
     if (share <= 0 || share >= 1 || counted <= GUESS_AFTER_SECONDS)
         return -1;
     /* TableGen and a boost keep cores from a stage at first, and CMake does later. */
-    double cores = MAX(meter->recent_cores, meter->cpu_seconds / counted);
-    return cost_left(meter) > 0 && cores > 0 ? cost_left(meter) * meter->seconds_per_cost / cores
-                                             : counted / share - counted;
+    double cores = MAX(meter->recent_cores, meter->cpu_seconds / counted), left = cost_left(meter);
+    return left > 0 && cores > 0 ? left * meter->seconds_per_cost / cores
+                                 : counted / share - counted;
 }
 
 const char *meter_text(const struct meter *meter)

@@ -75,7 +75,7 @@ static struct costed_stage costed(const struct plan *plan, const struct step *st
     if (!stage)
         return (struct costed_stage){plan->work};
     /* An early stage builds next to nothing of compiler-rt. */
-    static const char *early[] = {"libcxx"};
+    static const char *early[] = {"libcxx", NULL};
     return (struct costed_stage){
         stage->folder, stage->final && strings_have(plan->optimization.ways, "thinlto"),
         stage->final ? stage->runtimes
